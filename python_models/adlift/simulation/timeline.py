@@ -1,0 +1,45 @@
+"""The calendar and habits that the log worlds share. Times are seconds since the log began."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlift.simulation.world import Flags, Integers, Json
+
+HOUR = 3_600
+DAY = 86_400
+DAYS_BEFORE, FLIGHT_DAYS, WINDOW_DAYS = 14, 21, 7
+FLIGHT = range(DAYS_BEFORE, DAYS_BEFORE + FLIGHT_DAYS)
+DAYS = FLIGHT.stop + WINDOW_DAYS
+FIRST_DAY = np.datetime64("2026-02-15")
+AUDIENCE = "auto_intenders"
+IMPRESSION_COST = 0.01
+
+
+def events(user: Integers, second: Integers, **columns: Any) -> pd.DataFrame:
+    event_at = FIRST_DAY + second.astype("timedelta64[s]")
+    return pd.DataFrame({"user_id": user, "event_at": event_at, **columns})
+
+
+def shopping_next_day(rng: np.random.Generator, shopping: Flags) -> Flags:
+    """Spells of shopping for a car, which no log records directly, last about a week."""
+    count = len(shopping)
+    return np.where(shopping, rng.random(count) > 0.15, rng.random(count) < 0.02)
+
+
+def log_study(name: str, kind: str, features: list[str], **settings: Any) -> Json:
+    return {
+        "name": name,
+        "kind": kind,
+        **settings,
+        "start": str(FIRST_DAY + FLIGHT[0]),
+        "end": str(FIRST_DAY + FLIGHT[-1]),
+        "window_days": WINDOW_DAYS,
+        "features": list(features),
+    }
+
+
+def banner_study(features: list[str]) -> Json:
+    outcomes = {"outcomes": ["purchase"], "null_outcomes": ["newsletter"]}
+    return log_study("uplift", "uplift", features, placement="banner", **outcomes)
