@@ -114,8 +114,8 @@ def _run_campaign(
     wins = fits & (rng.random(len(fits)) < expit(log_odds))
 
     def served_until(buys: Flags) -> Flags:
-        not_yet: Flags = slots.second < views.first(buys)[slots.user] + SECONDS_TO_OUTCOME
-        return wins & not_yet
+        stops_at = views.first(buys)[slots.user] + SECONDS_TO_OUTCOME
+        return np.logical_and(wins, slots.second < stops_at)
 
     exposed_at = slots.first(served_until(reluctance < 1))
     since = views.second - exposed_at[views.user]
