@@ -115,7 +115,8 @@ def _run_campaign(
 
     def served_until(buys: Flags) -> Flags:
         stops_at = views.first(buys)[slots.user] + SECONDS_TO_OUTCOME
-        return np.logical_and(wins, slots.second < stops_at)
+        served: Flags = wins & (slots.second < stops_at)
+        return served
 
     exposed_at = slots.first(served_until(reluctance < 1))
     since = views.second - exposed_at[views.user]
