@@ -1,0 +1,31 @@
+{# Any number or boolean as a double. #}
+{% macro _double(expression) %}
+    {{ return(adapter.dispatch('_double', 'adlift')(expression)) }}
+{% endmacro %}
+
+{% macro default___double(expression) %}
+    {{ return('cast(' ~ expression ~ ' as double)') }}
+{% endmacro %}
+
+{% macro postgres___double(expression) %}
+    {# PostgreSQL casts a boolean to no other number than an integer, and that would round the rest. #}
+    {% set text = 'cast(' ~ expression ~ ' as text)' %}
+    {{ return("(case " ~ text ~ " when 'true' then 1 when 'false' then 0 else cast(" ~ text ~ " as double precision) end)") }}
+{% endmacro %}
+
+
+{# A double that is NULL in place of NaN or infinity. Every engine sorts NaN above all numbers. #}
+{% macro _finite(expression) %}
+    {% set number = adlift._double(expression) %}
+    {{ return('(case when abs(' ~ number ~ ') < 1e150 then ' ~ number ~ ' end)') }}
+{% endmacro %}
+
+
+{# A whole number with thousands separators, for messages. #}
+{% macro _count_text(expression) %}
+    {{ return(adapter.dispatch('_count_text', 'adlift')(expression)) }}
+{% endmacro %}
+
+{% macro duckdb___count_text(expression) %}
+    {{ return("format('{:,}', cast(" ~ expression ~ ' as bigint))') }}
+{% endmacro %}
