@@ -1,0 +1,137 @@
+"""Turns the `numbers` and `labels` of units into matrices that any learner can use."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import ndtri
+
+from adlift.arrays import Floats, Integers
+
+KNOTS = 32
+ROWS_FOR_KNOTS = 50_000
+LEAST_LEVEL_ROWS = 3
+MOST_LEVELS = 1_500
+# Units hold no empty label, so this can stand for a missing one.
+MISSING_LABEL = ""
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Features by row and units by column. Features that never vary are left out."""
+
+    ranks: Floats
+    """Each number as the normal score of its rank; NaN where it is missing."""
+    values: Floats
+    """Each number standardised, with its tails clipped; 0 where it is missing."""
+    codes: Integers
+    """Each label as its level's number; 0 pools the rare and the unseen."""
+    level_counts: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return int(self.ranks.shape[1])
+
+    def take(self, units: Integers) -> "Encoded":
+        return Encoded(
+            self.ranks.take(units, axis=1),
+            self.values.take(units, axis=1),
+            self.codes.take(units, axis=1),
+            self.level_counts,
+        )
+
+
+@dataclass(frozen=True)
+class _NumberScale:
+    slot: int
+    knots: Floats
+    scores: Floats
+    low: float
+    high: float
+    mean: float
+    spread: float
+
+    @classmethod
+    def fit(cls, slot: int, column: Floats) -> Self | None:
+        present = np.sort(column[~np.isnan(column)])
+        if len(present) == 0 or (present[0] == present[-1] and len(present) == len(column)):
+            return None
+        # Quantiles of the rows alone would miss the tail of a number that is mostly zero.
+        knots = np.union1d(_evenly_spaced(present), _evenly_spaced(np.unique(present)))
+        below, through = present.searchsorted(knots), present.searchsorted(knots, "right")
+        scores = ndtri((below + through) / (2 * len(present))).clip(-3, 3)
+        low, high = present[[len(present) // 500, -1 - len(present) // 500]]
+        clipped = present.clip(low, high)
+        return cls(slot, knots, scores, low, high, clipped.mean(), clipped.std() or 1.0)
+
+    def ranks(self, column: Floats) -> Floats:
+        return np.where(np.isnan(column), np.nan, np.interp(column, self.knots, self.scores))
+
+    def values(self, column: Floats) -> Floats:
+        standardised = (column.clip(self.low, self.high) - self.mean) / self.spread
+        return np.where(np.isnan(column), 0, standardised)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    scales: tuple[_NumberScale, ...]
+    levels: dict[int, list[str]]
+    """For each label's slot, the levels that are not pooled."""
+
+    @classmethod
+    def fit(cls, units: pa.Table) -> Self:
+        """`units` must be in an order that has nothing to do with their features."""
+        numbers = _numbers(units.slice(0, ROWS_FOR_KNOTS))
+        scales = filter(None, (_NumberScale.fit(*numbered) for numbered in enumerate(numbers)))
+        # Ordered by content, so that not even rounding depends on the features' names.
+        return cls(
+            tuple(sorted(scales, key=lambda scale: (scale.mean, scale.spread))),
+            _common_levels(_labels(units)),
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.scales and not self.levels
+
+    def encode(self, units: pa.Table) -> Encoded:
+        numbers, labels = _numbers(units), _labels(units)
+        ranks, values = np.empty((2, len(self.scales), len(units)), np.float32)
+        for row, scale in enumerate(self.scales):
+            ranks[row] = scale.ranks(numbers[scale.slot])
+            values[row] = scale.values(numbers[scale.slot])
+        codes = np.empty((len(self.levels), len(units)), np.int32)
+        for row, (slot, levels) in enumerate(self.levels.items()):
+            positions = pc.index_in(labels[slot], pa.array(levels, labels[slot].type))
+            codes[row] = positions.fill_null(-1).to_numpy() + 1
+        return Encoded(ranks, values, codes, tuple(len(each) + 1 for each in self.levels.values()))
+
+
+def _evenly_spaced(ordered: Floats) -> Floats:
+    positions: Integers = np.linspace(0, len(ordered) - 1, KNOTS).round().astype(int)
+    return ordered[positions]
+
+
+def _numbers(units: pa.Table) -> Floats:
+    cells = pc.list_flatten(units["numbers"]).to_numpy()
+    return np.ascontiguousarray(cells.reshape(len(units), len(cells) // len(units)).T)
+
+
+def _labels(units: pa.Table) -> list[pa.ChunkedArray]:
+    lists = units["labels"]
+    width = pc.list_value_length(lists)[0].as_py()
+    return [pc.list_element(lists, slot).fill_null(MISSING_LABEL) for slot in range(width)]
+
+
+def _common_levels(labels: list[pa.ChunkedArray]) -> dict[int, list[str]]:
+    """The commonest levels of all labels together."""
+    candidates = []
+    for slot, label in enumerate(labels):
+        counted = pc.value_counts(label)
+        if len(counted) > 1:
+            common = counted.filter(pc.greater_equal(counted.field("counts"), LEAST_LEVEL_ROWS))
+            candidates += [(-each["counts"], each["values"], slot) for each in common.to_pylist()]
+    levels: dict[int, list[str]] = {}
+    for _, level, slot in sorted(candidates)[:MOST_LEVELS]:
+        levels.setdefault(slot, []).append(level)
+    return levels

@@ -1,0 +1,88 @@
+"""The columns of the linear base: ranks, curves of the ranks, missing flags and one-hot labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from adlift.arrays import Floats, Integers
+from adlift.encoding import Encoded
+
+HINGES = (-0.8, 0.0, 0.8)
+MOST_CURVED = 40
+# Columns are built a block of units at a time, which keeps them in the processor's cache.
+BLOCK_UNITS = 4_096
+INTERCEPT, SLOPE, CURVE, MISSING, LABEL = range(5)
+
+
+@dataclass(frozen=True)
+class Basis:
+    numbers: int
+    curved: Integers
+    hinge_numbers: Integers
+    hinge_knots: Floats
+    incomplete: Integers
+    level_counts: tuple[int, ...]
+
+    @classmethod
+    def choose(cls, features: Encoded, target: Floats) -> Self:
+        """Curves go to the numbers most related to the target, and hinges inside their range."""
+        ranks = np.nan_to_num(features.ranks)
+        low, high = ranks.min(axis=1, keepdims=True), ranks.max(axis=1, keepdims=True)
+        can_bend = ((ranks > low) & (ranks < high)).any(axis=1)
+        centred = (target - target.mean()).astype(np.float32)
+        relevance = can_bend * np.abs(ranks @ centred) / (ranks.std(axis=1) + 1e-6)
+        most_relevant = np.argsort(-relevance, kind="stable")[:MOST_CURVED]
+        curved = np.sort(most_relevant[can_bend[most_relevant]])
+        knots = np.array(HINGES, np.float32)
+        number, knot = np.nonzero((low[curved] < knots) & (knots < high[curved]))
+        incomplete = np.flatnonzero(np.isnan(features.ranks).any(axis=1))
+        return cls(
+            len(ranks), curved, curved[number], knots[knot], incomplete, features.level_counts
+        )
+
+    def groups(self) -> tuple[Integers, Integers]:
+        """Each column's group, and each group's kind. A group is one feature's terms of a kind."""
+        labels = np.repeat(np.arange(len(self.level_counts)), self.level_counts)
+        parts = [
+            (INTERCEPT, np.zeros(1, int)),
+            (SLOPE, np.arange(self.numbers)),
+            (CURVE, self.curved),
+            (CURVE, self.hinge_numbers),
+            (MISSING, self.incomplete),
+            (LABEL, labels),
+        ]
+        stride = self.numbers + len(self.level_counts) + 1
+        keys = np.concatenate([kind * stride + features for kind, features in parts])
+        distinct, group = np.unique(keys, return_inverse=True)
+        return group, distinct // stride
+
+    def blocks(self, features: Encoded) -> Iterator[tuple[slice, Floats]]:
+        """The columns other than the labels', as rows, for one block of units after another."""
+        for start in range(0, len(features), BLOCK_UNITS):
+            units = slice(start, start + BLOCK_UNITS)
+            ranks = features.ranks[:, units]
+            is_missing = np.isnan(ranks)
+            ranks = np.where(is_missing, np.float32(0), ranks)
+            yield (
+                units,
+                np.concatenate(
+                    [
+                        np.ones((1, ranks.shape[1]), np.float32),
+                        ranks,
+                        features.values[self.curved, units],
+                        np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
+                        is_missing[self.incomplete],
+                    ]
+                ),
+            )
+
+    def one_hot(self, features: Encoded) -> sparse.csr_array:
+        """The labels' columns, with a row for each unit."""
+        offsets = np.cumsum([0, *self.level_counts])
+        columns = (features.codes.T + offsets[:-1]).ravel()
+        starts = np.arange(len(features) + 1) * len(self.level_counts)
+        cells = np.ones(len(columns), np.float32)
+        return sparse.csr_array((cells, columns, starts), shape=(len(features), offsets[-1]))

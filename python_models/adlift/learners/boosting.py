@@ -1,0 +1,80 @@
+"""The default learner: LightGBM, boosted from the linear base.
+
+Early-stopped trees alone shrink too much on small data, and what they miss stays in the estimate
+as confounding. From the base, they only have to find what is not additive.
+"""
+
+from dataclasses import dataclass
+
+import lightgbm as lgb
+import numpy as np
+
+from adlift.arrays import Flags, Floats
+from adlift.encoding import Encoded
+from adlift.learners.interface import Sample
+from adlift.learners.linear import Linear, fit_linear
+
+MOST_ROUNDS = 400
+PATIENCE = 10
+PARAMETERS = {
+    "learning_rate": 0.15,
+    "num_leaves": 8,
+    "min_data_in_leaf": 50,
+    "lambda_l2": 10,
+    "max_delta_step": 2,
+    "poisson_max_delta_step": 0.1,
+    "max_bin": 63,
+    "bin_construct_sample_cnt": 20_000,
+    "cat_l2": 50,
+    "min_data_per_group": 200,
+    # Folds are fitted side by side instead, which also makes results repeatable.
+    "num_threads": 1,
+    "force_row_wise": True,
+    "deterministic": True,
+    "verbose": -1,
+}
+
+
+@dataclass(frozen=True)
+class Boosted:
+    base: Linear
+    trees: lgb.Booster
+
+    def predict(self, features: Encoded) -> Floats:
+        rest = self.trees.predict(_matrix(features), raw_score=True, num_threads=1)
+        score: Floats = self.base.predict(features) + np.asarray(rest)
+        return score
+
+
+def fit_boosted(sample: Sample) -> Boosted | Linear:
+    base = fit_linear(sample)
+    held_back = sample.is_validation
+    if held_back.all() or not held_back.any():
+        return base
+    matrix, score = _matrix(sample.features), base.predict(sample.features)
+    parameters = {**PARAMETERS, "objective": sample.family.objective, "seed": sample.seed}
+
+    def dataset(units: Flags, reference: lgb.Dataset | None = None) -> lgb.Dataset:
+        return lgb.Dataset(
+            matrix[units],
+            sample.target[units],
+            reference=reference,
+            weight=sample.weight[units],
+            init_score=score[units],
+            categorical_feature=list(range(len(sample.features.ranks), matrix.shape[1])),
+        )
+
+    training = dataset(~held_back)
+    trees = lgb.train(
+        parameters,
+        training,
+        MOST_ROUNDS,
+        valid_sets=[dataset(held_back, training)],
+        callbacks=[lgb.early_stopping(PATIENCE, verbose=False)],
+    )
+    return Boosted(base, trees)
+
+
+def _matrix(features: Encoded) -> Floats:
+    columns = np.concatenate([features.ranks, features.codes], dtype=np.float32, casting="unsafe")
+    return np.ascontiguousarray(columns.T)

@@ -1,0 +1,1 @@
+"""What each dbt Python model does: from relations to a relation."""

@@ -1,0 +1,52 @@
+"""Fitted models as table rows, so that one fit serves every later stage, on any machine."""
+
+import pickle
+from typing import Any
+
+import pyarrow as pa
+
+from adlift.crossfit import cross_fit
+from adlift.families import Family
+from adlift.learners import LEARNERS
+from adlift.warehouse import Row, Warehouse
+
+# Smaller fits are over before a line about them could be read.
+REPORTED_ROWS = 20_000
+SCHEMA = pa.schema(
+    {
+        "comparison_id": pa.int32(),
+        "model": pa.string(),
+        "measure": pa.int32(),
+        "is_exposed": pa.bool_(),
+        "learner": pa.string(),
+        "training_rows": pa.int64(),
+        "loss_name": pa.string(),
+        "held_out_loss": pa.float64(),
+        "held_out_auc": pa.float64(),
+        "artifact": pa.binary(),
+    }
+)
+
+
+def fit_row(
+    warehouse: Warehouse, comparison: Row, name: str, training: pa.Table, family: Family
+) -> Row:
+    if len(training) >= REPORTED_ROWS:
+        warehouse.report(f"{comparison['study']}: fitting {name} on {len(training):,} rows")
+    learner = comparison["learner"]
+    model, quality = cross_fit(training, family, LEARNERS[learner], comparison["seed"])
+    return {
+        "comparison_id": comparison["comparison_id"],
+        "model": name,
+        "learner": "lightgbm" if learner == "gci" else learner,
+        "training_rows": len(training),
+        "loss_name": family.loss_name,
+        "held_out_loss": quality.loss,
+        "held_out_auc": quality.auc,
+        "artifact": pickle.dumps(model),
+    }
+
+
+def load(row: Row) -> Any:
+    """Only for rows that this run wrote: a pickle can run code."""
+    return pickle.loads(row["artifact"])

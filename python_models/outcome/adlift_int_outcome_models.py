@@ -1,0 +1,13 @@
+"""One row for each comparison, measure and side whose outcome is fitted: the model."""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import outcome
+
+
+def model(dbt: Any, session: Any) -> Any:
+    comparisons = dbt.ref("adlift", "adlift_int_comparisons")
+    plans = dbt.ref("adlift", "adlift_int_outcome_plans")
+    training = dbt.ref("adlift", "adlift_int_outcome_training")
+    return outcome.fit(connect(session), comparisons, plans, training)

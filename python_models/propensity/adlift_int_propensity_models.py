@@ -1,0 +1,12 @@
+"""One row for each comparison whose propensity is fitted: the model."""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import propensity
+
+
+def model(dbt: Any, session: Any) -> Any:
+    comparisons = dbt.ref("adlift", "adlift_int_comparisons")
+    training = dbt.ref("adlift", "adlift_int_propensity_training")
+    return propensity.fit(connect(session), comparisons, training)
