@@ -1,0 +1,26 @@
+{# The hash that places a user in a fold and a chunk. `user` is a list of expressions. #}
+{% macro _cluster_id(seed, user) %}
+    {{ return(adlift._hash([adlift._text('seed ' ~ seed)] + user)) }}
+{% endmacro %}
+
+
+{# How many events a comparison is worth: its relative variance is about one over this. #}
+{% macro _information(exposed_converters, control_converters) -%}
+    (1e0 * {{ exposed_converters }} * {{ control_converters }} / greatest({{ exposed_converters }} + {{ control_converters }}, 1))
+{%- endmacro %}
+
+
+{#
+    The share of an arm's units to draw. Drawing n of N adds about 1/n - 1/N to the relative variance,
+    more under uneven weights, so n is set to keep that far below 1 / `_information`.
+#}
+{% macro _draw_rate(arm_units, study_units, information) -%}
+    {%- set sampling = adlift._sampling() -%}
+    case
+        when {{ study_units }} <= {{ sampling.unsampled_units }} or {{ arm_units }} <= {{ sampling.least_draws }} then 1e0
+        else greatest(
+            {{ sampling.least_draws }}e0 / {{ arm_units }},
+            {{ information }} / ({{ information }} + {{ arm_units }} / {{ sampling.draws_per_converter }}e0)
+        )
+    end
+{%- endmacro %}

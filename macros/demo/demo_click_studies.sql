@@ -1,0 +1,3 @@
+{% macro _demo_click_studies() %}
+    {{ return([]) }}
+{% endmacro %}

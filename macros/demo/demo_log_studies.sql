@@ -1,0 +1,3 @@
+{% macro _demo_log_studies() %}
+    {{ return([]) }}
+{% endmacro %}

@@ -1,0 +1,3 @@
+{% macro _click_results() %}
+    {{ return([]) }}
+{% endmacro %}

@@ -1,0 +1,28 @@
+{# Every result table `adlift_<name>` is published from the model `adlift_draft_<name>`. #}
+{% macro _result_names() %}
+    {{ return(['lift', 'estimates', 'attrition', 'models', 'lift_history'] + adlift._validation_results() + adlift._click_results()) }}
+{% endmacro %}
+
+
+{# The body of a result model. #}
+{% macro _result(name) %}
+    -- depends_on: {{ ref('adlift', 'adlift_int_publication') }}
+    select * from {{ ref('adlift', 'adlift_draft_' ~ name) }}
+{% endmacro %}
+
+
+{# adlift_int_publication has already written the table. This node stands for it in the lineage, and
+   applies the docs, grants and hooks that the user configured. #}
+{% materialization adlift_result, default %}
+    {% set relation = this.incorporate(type='table') %}
+    {{ run_hooks(pre_hooks) }}
+    {% do store_raw_result('main', message='OK', code='OK', rows_affected=0) %}
+    {% if post_hooks or config.get('grants') or config.get('persist_docs') %}
+        {% call statement('begin') %}select 1{% endcall %}
+        {{ run_hooks(post_hooks) }}
+        {% do apply_grants(relation, config.get('grants')) %}
+        {% do persist_docs(relation, model) %}
+        {% do adapter.commit() %}
+    {% endif %}
+    {{ return({'relations': [relation]}) }}
+{% endmaterialization %}

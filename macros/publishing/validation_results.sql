@@ -1,0 +1,3 @@
+{% macro _validation_results() %}
+    {{ return([]) }}
+{% endmacro %}

@@ -1,0 +1,27 @@
+-- One row for each comparison, measure and estimator.
+{% set terms = ref('adlift', 'adlift_int_terms') %}
+{% set common = {'exposed': 'is_exposed', 'group_by': ['comparison_id', 'measure'], 'cluster': 'cluster_id'} %}
+
+with naive as (
+    -- Every converter is in the sample and the other units are all alike, so these are the figures of all rows.
+    {{ adlift.weighted_effect(terms, 'observed', frequency='backscale', **common) }}
+),
+
+ipw as (
+    {{ adlift.weighted_effect(terms, 'adjusted', weight='weight', **common) }}
+),
+
+doubly_robust as (
+    {{ adlift.doubly_robust_effect(
+        terms, 'adjusted', weight='weight', target_weight='target_weight',
+        control_prediction='control_prediction', exposed_prediction='exposed_prediction', **common
+    ) }}
+)
+
+{% for estimator in ['naive', 'ipw', 'doubly_robust'] %}
+    {{ 'union all' if not loop.first }}
+    select
+        '{{ estimator }}' as estimator,
+        *
+    from {{ estimator }}
+{% endfor %}

@@ -1,0 +1,42 @@
+-- One row for each outcome model to fit: a comparison, a measure and a side, with the shares of its
+-- zero and non-zero rows to train on.
+{% set sampling = adlift._sampling() %}
+
+with tallies as (
+    select
+        comparison_id,
+        measure,
+        is_exposed,
+        count(*) filter (where adjusted <> 0) as converters
+    from {{ ref('adlift', 'adlift_int_outcomes') }}
+    group by comparison_id, measure, is_exposed
+)
+
+select
+    tallies.comparison_id,
+    tallies.measure,
+    tallies.is_exposed,
+    measures.outcome,
+    measures.metric,
+    measures.family,
+    least(1e0, arms.training_rows / greatest(tallies.converters, 1)) as nonzero_rate,
+    least(
+        arms.draw_rate,
+        arms.training_rows / greatest(arms.units - tallies.converters, 1),
+        -- Beside a few converters, ever more zeros teach a model next to nothing.
+        case
+            when not arms.is_large then 1e0
+            else
+                greatest({{ sampling.least_training_zeros }}e0, {{ sampling.training_zeros_per_converter }} * tallies.converters)
+                / greatest(arms.units - tallies.converters, 1)
+        end
+    ) as zero_rate
+from tallies
+inner join {{ ref('adlift', 'adlift_int_arms') }} as arms
+    on tallies.comparison_id = arms.comparison_id and tallies.is_exposed = arms.is_exposed
+inner join {{ ref('adlift', 'adlift_int_measures') }} as measures
+    on tallies.comparison_id = measures.comparison_id and tallies.measure = measures.measure
+inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
+    on tallies.comparison_id = comparisons.comparison_id
+-- For the treated, the exposed rate is simply observed.
+where not (tallies.is_exposed and comparisons.estimand = 'treated')

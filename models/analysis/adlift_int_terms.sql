@@ -1,0 +1,23 @@
+-- One row for each comparison, measure and counted unit: all that an estimator needs.
+select
+    outcomes.comparison_id,
+    outcomes.measure,
+    outcomes.unit_id,
+    outcomes.cluster_id,
+    outcomes.is_exposed,
+    outcomes.backscale,
+    outcomes.observed,
+    outcomes.adjusted,
+    propensities.propensity,
+    propensities.weight,
+    propensities.target_weight,
+    predictions.control_prediction,
+    predictions.exposed_prediction
+from {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes
+inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
+    on outcomes.comparison_id = propensities.comparison_id and outcomes.unit_id = propensities.unit_id
+inner join {{ ref('adlift', 'adlift_int_predictions') }} as predictions
+    on
+        outcomes.comparison_id = predictions.comparison_id
+        and outcomes.measure = predictions.measure
+        and outcomes.unit_id = predictions.unit_id

@@ -1,0 +1,4 @@
+-- One row for each comparison and measure: an outcome, counted in one way.
+select * from {{ adlift._from_cohorts('measures', [
+    'comparison_id', 'measure', 'outcome', 'metric', 'is_null_outcome', 'family', 'problem',
+]) }} as either_sort

@@ -1,0 +1,22 @@
+-- One row for each study and fitted model.
+{% set columns = 'comparison_id, model, learner, training_rows, loss_name, held_out_loss, held_out_auc' %}
+
+with fitted as (
+    select {{ columns }} from {{ ref('adlift', 'adlift_int_propensity_models') }}
+    union all
+    select {{ columns }} from {{ ref('adlift', 'adlift_int_outcome_models') }}
+)
+
+select
+    comparisons.study,
+    comparisons.arm,
+    concat(fitted.model, ', arm ' || nullif(comparisons.arm, 'exposed')) as model,
+    fitted.learner,
+    fitted.training_rows,
+    fitted.loss_name,
+    fitted.held_out_loss,
+    fitted.held_out_auc,
+    comparisons.run_id
+from fitted
+inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
+    on fitted.comparison_id = comparisons.comparison_id
