@@ -1,0 +1,62 @@
+"""The headline table, for a terminal."""
+
+import textwrap
+
+from adlift.report.results import DEMO_TRUTH, Results, Row
+
+TABLES = ("lift", DEMO_TRUTH)
+_KEY = ("study", "arm", "outcome", "metric")
+
+
+def summarise(results: Results) -> str:
+    lift = sorted(results["lift"], key=lambda row: [row[column] for column in _KEY])
+    truths = _demo_truths(results)
+    columns = {column: [_printable(row[column]) for row in lift] for column in _KEY}
+    columns["naive"] = [_amplifier(row["naive_amplifier"]) for row in lift]
+    columns["adjusted (95% interval)"] = [_adjusted(row) for row in lift]
+    columns["true"] = [_amplifier(truths.get((row["study"], row["outcome"]))) for row in lift]
+    columns["verdict"] = [row["verdict"] for row in lift]
+    for column, says_nothing in {"arm": "exposed", "metric": "converters", "true": "-"}.items():
+        if set(columns[column]) == {says_nothing}:
+            del columns[column]
+
+    legend = "Amplifier: the outcome with the ad over the outcome without it. 1.00 is no effect."
+    return "\n\n".join([_aligned(columns), legend, *_reasons(lift)])
+
+
+def _demo_truths(results: Results) -> dict[tuple[str, str], float]:
+    """The demo's seed outlives its results, and a user's study may share a name with one of its."""
+    truth = results[DEMO_TRUTH]
+    if not {row["study"] for row in truth} <= {row["study"] for row in results["lift"]}:
+        return {}
+    return {(row["study"], row["outcome"]): row["true_amplifier"] for row in truth}
+
+
+def _aligned(columns: dict[str, list[str]]) -> str:
+    padded = []
+    for heading, cells in columns.items():
+        width = max(map(len, [heading, *cells]))
+        padded.append([cell.ljust(width) for cell in [heading, "-" * width, *cells]])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+
+
+def _reasons(lift: list[Row]) -> list[str]:
+    troubled = [row for row in lift if row["verdict"] != "pass"]
+    reasons = dict.fromkeys(f"{row['study']}: {row['reason']}" for row in troubled)
+    return [textwrap.fill(_printable(reason), 100, subsequent_indent="  ") for reason in reasons]
+
+
+def _adjusted(row: Row) -> str:
+    if row["amplifier"] is None:
+        return "-"
+    low, high = _amplifier(row["amplifier_low"]), _amplifier(row["amplifier_high"])
+    return f"{_amplifier(row['amplifier'])} ({low} to {high})"
+
+
+def _amplifier(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
+
+
+def _printable(text: str) -> str:
+    """Names come from the data, and a terminal obeys control characters."""
+    return "".join(character if character.isprintable() else " " for character in text)
