@@ -1,0 +1,37 @@
+-- One row per comparison, user, outcome and moment that may fall in a counted window.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+with events as (
+    select
+        names.comparison_id,
+        names.purpose,
+        events.user_key,
+        events.event_name as outcome,
+        events.occurs_at,
+        count(*) as conversions,
+        count(events.amount) as conversions_with_amount,
+        coalesce(sum(events.amount), 0) as amount
+    from {{ ref('adlift', 'adlift_stg_log_events') }} as events
+    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
+        on events.log_name = names.log_name and events.event_name = names.event_name
+    inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on names.comparison_id = periods.comparison_id
+    where
+        events.log_name in ('outcomes', 'audiences')
+        and events.occurs_at >= periods.starts_at
+        and events.occurs_at < periods.chances_until
+    group by names.comparison_id, names.purpose, events.user_key, events.event_name, events.occurs_at
+)
+
+select
+    events.comparison_id,
+    events.user_key,
+    events.outcome,
+    events.occurs_at,
+    events.conversions,
+    events.conversions_with_amount,
+    cast(events.amount as double) as amount,
+    users.exposed_at
+from events
+inner join {{ ref('adlift', 'adlift_int_log_users') }} as users
+    on events.comparison_id = users.comparison_id and events.user_key = users.user_key
+where users.is_at_risk and (events.purpose <> 'audience' or events.occurs_at = users.joined_at)

@@ -1,0 +1,97 @@
+-- One row per sampled chance whose user has a past: how often and how lately they showed each signal,
+-- strictly before it. A count over a horizon is the difference of a running count at its two ends.
+{{ config(enabled=adlift._is_needed('log')) }}
+{% set horizons = adlift._log_design().horizons %}
+{% set signals = adlift._log_signals() | map(attribute='signal') | unique | list %}
+
+with sampled_users as (
+    select
+        comparison_id,
+        user_key,
+        max(event_at) as last_chance_at
+    from {{ ref('adlift', 'adlift_int_log_sample') }}
+    group by comparison_id, user_key
+),
+
+past_events as (
+    select
+        sampled_users.comparison_id,
+        events.user_key,
+        events.known_at as moment,
+        -- Activity in no kept category still counts towards the total.
+        coalesce(signals.signal, 0) as signal
+    from {{ ref('adlift', 'adlift_stg_log_events') }} as events
+    inner join sampled_users on events.user_key = sampled_users.user_key
+    left join {{ ref('adlift', 'adlift_int_log_signals') }} as signals
+        on
+            sampled_users.comparison_id = signals.comparison_id
+            and events.log_name = signals.log_name
+            and events.event_name = signals.event_name
+    where
+        events.known_at < sampled_users.last_chance_at
+        and (events.is_dated or not events.is_duplicate)
+        and (events.log_name = 'activity' or signals.signal is not null)
+),
+
+running as (
+    select
+        *,
+        count(*) over (partition by comparison_id, user_key, signal order by moment) as events_so_far
+    from past_events
+),
+
+user_signals as (
+    select
+        comparison_id,
+        user_key,
+        signal,
+        min(moment) as first_at
+    from past_events
+    group by comparison_id, user_key, signal
+),
+
+probes as (
+    select
+        chances.comparison_id,
+        chances.user_key,
+        chances.unit_id,
+        user_signals.signal,
+        horizons.horizon,
+        chances.event_at - horizons.horizon as moment
+    from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
+    inner join user_signals on chances.comparison_id = user_signals.comparison_id and chances.user_key = user_signals.user_key
+    cross join (values (0){% for length in horizons.values() %}, ({{ length }}){% endfor %}) as horizons (horizon)
+    where user_signals.first_at < chances.event_at - horizons.horizon and (horizons.horizon = 0 or user_signals.signal >= 0)
+),
+
+lookups as (
+    {{ adlift._as_of('probes', 'running', ['comparison_id', 'user_key', 'signal'], {'events_before': 'events_so_far', 'last_at': 'moment'}) }}
+),
+
+by_signal as (
+    select
+        comparison_id,
+        unit_id,
+        signal,
+        {% for name, length in horizons.items() %}
+            cast(max(events_before) - max(case when horizon = {{ length }} then events_before else 0 end) as integer) as {{ name | replace(' ', '_') }},
+        {% endfor %}
+        cast(max(events_before) as integer) as events,
+        (max(moment) - max(last_at)) / {{ adlift._duration(hours=1) }}e0 as hours_since_last
+    from lookups
+    group by comparison_id, unit_id, signal
+)
+
+select
+    comparison_id,
+    {% for signal in [none] + signals %}
+        {% set among = 'signal >= 0' if signal is none else 'signal = ' ~ signal %}
+        {% for statistic in adlift._counted_statistics(signal) %}
+            cast(sum(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
+                as {{ adlift._history_column(signal, statistic) }},
+        {% endfor %}
+        min(case when {{ among }} then hours_since_last end) as {{ adlift._history_column(signal, 'hours since last') }},
+    {% endfor %}
+    unit_id
+from by_signal
+group by comparison_id, unit_id

@@ -1,0 +1,42 @@
+-- One row per comparison, outcome and metric. An outcome has a value only if its log gives it one.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+with outcomes as (
+    select
+        names.comparison_id,
+        names.purpose,
+        names.log_name,
+        names.event_name as outcome,
+        names.name_order,
+        count(days.log_name) > 0 as is_logged,
+        coalesce(sum(days.rows_with_amount), 0) > 0 as has_values,
+        coalesce(sum(days.negative_rows), 0) > 0 as has_refunds
+    from {{ ref('adlift', 'adlift_stg_log_names') }} as names
+    left join {{ ref('adlift', 'adlift_stg_log_days') }} as days
+        on names.log_name = days.log_name and names.event_name = days.event_name
+    where names.log_name <> 'impressions'
+    group by names.comparison_id, names.purpose, names.log_name, names.event_name, names.name_order
+),
+
+metrics as (
+    {{ adlift._rows({'metric': 'string'}, [{'metric': 'converters'}, {'metric': 'conversions'}, {'metric': 'value'}]) }}
+)
+
+select
+    outcomes.comparison_id,
+    cast(row_number() over (
+        partition by outcomes.comparison_id order by outcomes.name_order, metrics.metric <> 'converters', metrics.metric
+    ) as integer) as measure,
+    outcomes.outcome,
+    metrics.metric,
+    outcomes.purpose = 'null_outcomes' as is_null_outcome,
+    case when metrics.metric = 'value' and outcomes.has_refunds then 'numeric' else 'count' end as family,
+    case
+        when not outcomes.is_logged
+            then concat('There is no "', outcomes.outcome, '" in adlift_', outcomes.log_name, '; ', {{ adlift._name_advice('outcomes.log_name', 'outcomes.outcome') }})
+    end as problem
+from outcomes
+inner join metrics
+    on
+        metrics.metric = 'converters'
+        or (outcomes.purpose = 'outcomes' and (metrics.metric = 'conversions' or outcomes.has_values))

@@ -1,0 +1,13 @@
+-- One row per comparison and user with a counted chance.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+select
+    comparison_id,
+    user_key,
+    max(case when is_exposed then 1 else 0 end) = 1 as is_exposed,
+    count(*) filter (where not is_exposed) as control_units,
+    -- The user's last chance stands for them in user scores. For the exposed it is their exposure.
+    max(2 * time_zero + case when is_tick then 1 else 0 end) as last_chance
+from {{ ref('adlift', 'adlift_int_log_chances') }}
+where is_counted
+group by comparison_id, user_key

@@ -1,0 +1,22 @@
+-- One row per comparison and counted exposed user: the placement's impressions inside their window.
+-- Spend is summed here, so that it covers the same users and time as the increment.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+select
+    users.comparison_id,
+    users.user_key,
+    count(*) as impressions,
+    count(events.amount) as impressions_with_cost,
+    sum(events.amount) as cost,
+    min(events.event_at) filter (where events.clicked) as first_click_at
+from {{ ref('adlift', 'adlift_int_log_users') }} as users
+inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on users.comparison_id = periods.comparison_id
+inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
+    on users.comparison_id = names.comparison_id and names.purpose = 'placement'
+inner join {{ ref('adlift', 'adlift_stg_log_events') }} as events
+    on users.user_key = events.user_key and names.event_name = events.event_name
+where
+    users.step is null
+    and events.log_name = 'impressions'
+    and events.occurs_at < users.exposed_at + periods.window_length
+group by users.comparison_id, users.user_key

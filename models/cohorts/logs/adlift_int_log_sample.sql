@@ -1,0 +1,98 @@
+-- One row per sampled chance. It is drawn, or has a conversion in its window, or stands for its user.
+-- Every chance between a control and its conversion has that conversion in its own window, and so is here.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+with comparisons as (
+    select
+        periods.*,
+        cohorts.exposed_draw_rate,
+        cohorts.control_draw_rate
+    from {{ ref('adlift', 'adlift_int_log_periods') }} as periods
+    inner join {{ ref('adlift', 'adlift_int_log_cohorts') }} as cohorts on periods.comparison_id = cohorts.comparison_id
+    where cohorts.problem is null
+),
+
+-- Time is cut into spans as long as the window. A window holds a conversion if the last one of its
+-- own span is late enough, or the first one of the next span is early enough: an equality join.
+conversions as (
+    select
+        conversions.comparison_id,
+        conversions.user_key,
+        conversions.occurs_at,
+        floor((conversions.occurs_at - comparisons.starts_at) / comparisons.window_length) as span
+    from {{ ref('adlift', 'adlift_int_log_conversions') }} as conversions
+    inner join comparisons on conversions.comparison_id = comparisons.comparison_id
+),
+
+spans as (
+    select
+        comparison_id,
+        user_key,
+        span,
+        max(in_this_span) as last_in_span,
+        min(in_next_span) as first_in_next_span
+    from (
+        select comparison_id, user_key, span, occurs_at as in_this_span, null as in_next_span from conversions
+        union all
+        select comparison_id, user_key, span - 1, null, occurs_at from conversions
+    ) as both_spans
+    group by comparison_id, user_key, span
+),
+
+representatives as (
+    select members.*
+    from {{ ref('adlift', 'adlift_int_log_members') }} as members
+    inner join comparisons on members.comparison_id = comparisons.comparison_id
+    where comparisons.user_scores
+),
+
+chances as (
+    select
+        chances.*,
+        chances.time_zero + comparisons.window_length as closes_at,
+        floor((chances.time_zero - comparisons.starts_at) / comparisons.window_length) as span,
+        2 * chances.time_zero + case when chances.is_tick then 1 else 0 end as chance_key,
+        case when chances.is_exposed then comparisons.exposed_draw_rate else comparisons.control_draw_rate end
+            as draw_rate,
+        {{ adlift._hash(['comparisons.seed', 'chances.user_key', 'chances.time_zero', 'chances.is_tick']) }} as unit_id
+    from {{ ref('adlift', 'adlift_int_log_chances') }} as chances
+    inner join comparisons on chances.comparison_id = comparisons.comparison_id
+),
+
+flagged as (
+    select
+        chances.*,
+        {{ adlift._uniform('chances.unit_id', 'draw') }} as draw,
+        coalesce(spans.last_in_span >= chances.time_zero or spans.first_in_next_span < chances.closes_at, false)
+            as has_conversion,
+        representatives.user_key is not null as stands_for_user
+    from chances
+    left join spans
+        on
+            chances.comparison_id = spans.comparison_id
+            and chances.user_key = spans.user_key
+            and chances.span = spans.span
+    left join representatives
+        on
+            chances.comparison_id = representatives.comparison_id
+            and chances.user_key = representatives.user_key
+            and chances.chance_key = representatives.last_chance
+)
+
+select
+    comparison_id,
+    unit_id,
+    user_key,
+    event_at,
+    time_zero,
+    closes_at,
+    is_tick,
+    category,
+    is_exposed,
+    draw,
+    stands_for_user,
+    has_conversion,
+    is_counted and (draw < draw_rate or has_conversion) as is_counted,
+    draw < draw_rate as is_drawn
+from flagged
+where draw < draw_rate or stands_for_user or (has_conversion and (is_counted or not is_exposed))

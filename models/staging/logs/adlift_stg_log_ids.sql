@@ -1,0 +1,56 @@
+-- One row per user id in any log or in adlift_users.
+{{ config(enabled=adlift._is_needed('log')) }}
+{% set logs = ['activity', 'impressions', 'outcomes', 'audiences'] %}
+{% set users = adlift._user_list() %}
+
+with ids as (
+    select
+        user_key,
+        min(user_id) as user_id,
+        {%- for log in logs %}
+        count(*) filter (where log_name = '{{ log }}') as {{ log }}_rows,
+        {%- endfor %}
+        count(*) filter (where log_name = 'users') as users_rows
+    from (
+        select user_key, user_id, log_name from {{ ref('adlift', 'adlift_stg_log_rows') }}
+        {% if users %}
+        union all
+        select {{ adlift._hash([users.user_id]) }}, {{ users.user_id }}, 'users' from {{ users.input.sql }} as input
+        {% endif %}
+    ) as mentions
+    where user_id is not null
+    group by user_key
+),
+
+totals as (
+    select
+        {%- for log in logs %}
+        sum({{ log }}_rows) as all_{{ log }}_rows,
+        count(*) filter (where {{ log }}_rows > 0) as {{ log }}_ids{{ ',' if not loop.last }}
+        {%- endfor %}
+    from ids
+),
+
+shares as (
+    select
+        ids.*,
+        -- In a small log anyone may hold a large share, so the id must also dwarf the average of the rest.
+        greatest(
+            {%- for log in logs %}
+            case
+                when ids.{{ log }}_rows * (totals.{{ log }}_ids - 1)
+                    > 50 * (totals.all_{{ log }}_rows - ids.{{ log }}_rows)
+                    and ids.{{ log }}_rows > 0
+                    then ids.{{ log }}_rows / cast(totals.all_{{ log }}_rows as double)
+                else 0
+            end{{ ',' if not loop.last }}
+            {%- endfor %}
+        ) as outsized_share
+    from ids
+    cross join totals
+)
+
+select
+    *,
+    outsized_share > 0.01 as is_dominant
+from shares
