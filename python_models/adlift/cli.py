@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from adlift import __version__
-from adlift.report import summary
+from adlift.report import studies, summary
 from adlift.report.results import Results, ResultsError, read_export, read_project
 
 _DBT_OPTIONS = {
@@ -28,6 +28,23 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _summary(options: argparse.Namespace) -> None:
     print(summary.summarise(_read(options, summary.TABLES)))
+
+
+def _report(options: argparse.Namespace) -> None:
+    # Matplotlib is slow to import, and only this command draws.
+    from adlift.report import page
+
+    shown = studies.studies_in(_read(options, studies.TABLES), options.study)
+    _write(options.out, page.render(shown, options.title))
+    print(f"Wrote {options.out}")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        sys.exit(f'adlift: cannot write "{path}": {error.strerror}.')
 
 
 def _read(options: argparse.Namespace, names: Iterable[str]) -> Results:
@@ -58,6 +75,11 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="command")
     headline = commands.add_parser("summary", parents=[reading], help="print the headline table")
     headline.set_defaults(command=_summary)
+    report = commands.add_parser("report", parents=[reading], help="write the HTML report")
+    report.add_argument("--out", type=Path, default="report.html", help="default: %(default)s")
+    report.add_argument("--title", default="Ad lift report", help="default: %(default)s")
+    report.add_argument("--study", action="append", default=[], help="only this one; repeatable")
+    report.set_defaults(command=_report)
     return parser
 
 

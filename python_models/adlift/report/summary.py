@@ -3,6 +3,7 @@
 import textwrap
 
 from adlift.report.results import DEMO_TRUTH, Results, Row
+from adlift.report.wording import printable
 
 TABLES = ("lift", DEMO_TRUTH)
 _KEY = ("study", "arm", "outcome", "metric")
@@ -11,7 +12,7 @@ _KEY = ("study", "arm", "outcome", "metric")
 def summarise(results: Results) -> str:
     lift = sorted(results["lift"], key=lambda row: [row[column] for column in _KEY])
     truths = _demo_truths(results)
-    columns = {column: [_printable(row[column]) for row in lift] for column in _KEY}
+    columns = {column: [printable(row[column]) for row in lift] for column in _KEY}
     columns["naive"] = [_amplifier(row["naive_amplifier"]) for row in lift]
     columns["adjusted (95% interval)"] = [_adjusted(row) for row in lift]
     columns["true"] = [_amplifier(truths.get((row["study"], row["outcome"]))) for row in lift]
@@ -43,7 +44,7 @@ def _aligned(columns: dict[str, list[str]]) -> str:
 def _reasons(lift: list[Row]) -> list[str]:
     troubled = [row for row in lift if row["verdict"] != "pass"]
     reasons = dict.fromkeys(f"{row['study']}: {row['reason']}" for row in troubled)
-    return [textwrap.fill(_printable(reason), 100, subsequent_indent="  ") for reason in reasons]
+    return [textwrap.fill(printable(reason), 100, subsequent_indent="  ") for reason in reasons]
 
 
 def _adjusted(row: Row) -> str:
@@ -55,8 +56,3 @@ def _adjusted(row: Row) -> str:
 
 def _amplifier(value: float | None) -> str:
     return "-" if value is None else f"{value:.2f}"
-
-
-def _printable(text: str) -> str:
-    """Names come from the data, and a terminal obeys control characters."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,208 @@
+"""One function for each chart. Titles and legends are in the templates, where text can wrap."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from adlift.report import canvas, wording
+from adlift.report.canvas import COLOURS, chart, column
+from adlift.report.results import Row
+from adlift.report.studies import grouped, is_believed, ordered
+
+GROUPS = {"control": COLOURS["orange"], "exposed": COLOURS["blue"]}
+CLICK_GROUPS = {"b": "pale", "c": "orange", "d": "blue", "e": "red"}
+MOST_LEVELS = 8
+_STAGES = {"before": "Before weighting", "after": "After weighting"}
+
+
+@chart
+def naive_against_adjusted(row: Row) -> Axes:
+    panel = canvas.listing("Lift", ["Naive", "Adjusted"], row_height=0.42)
+    for position, (name, colour) in enumerate([("naive_amplifier", "pale"), ("amplifier", "sky")]):
+        if row[name] is not None:
+            panel.barh(position, row[name] - 1, height=0.6, color=COLOURS[colour])
+    _intervals(panel, [1], [row], COLOURS["ink"])
+    panel.use_sticky_edges = False
+    return panel
+
+
+@chart
+def overlap(rows: Sequence[Row]) -> Axes:
+    """The bins are equally wide in log odds, so that rare exposure does not crowd at zero."""
+    rows = ordered(rows, "bin")
+    places = column(rows, "bin")
+    panels = _before_and_after("Chance of being exposed (propensity)", rows, places)
+    marked = _spread(len(rows))
+    for panel in panels:
+        middles = [(rows[i]["propensity_low"] + rows[i]["propensity_high"]) / 2 for i in marked]
+        panel.set_xticks(places[marked], map(wording.percent, middles))
+    return panels[0]
+
+
+@chart
+def balance(rows: Sequence[Row]) -> Axes:
+    panel = canvas.listing("Imbalance (0 is none)", [wording.feature(row) for row in rows])
+    before, after = (abs(column(rows, f"rank_imbalance_{stage}")) for stage in _STAGES)
+    places = np.arange(len(rows))
+    panel.hlines(places, before, after, color=COLOURS["pale"])
+    panel.plot(before, places, "o", color=COLOURS["grey"], markerfacecolor="white")
+    panel.plot(after, places, "o", color=COLOURS["blue"])
+    # A floor on the scale keeps trifling gaps looking trifling.
+    widest = np.nanmax([0.25, *before, *after])
+    panel.set_xlim(-0.04 * widest, 1.05 * widest)
+    return panel
+
+
+@chart
+def distribution(rows: Sequence[Row]) -> Axes:
+    if all(row["level"] is not None for row in rows):
+        return _levels(rows)
+    numbers = [row for row in rows if row["level"] is None]
+    missing = [row for row in rows if row["level"] is not None]
+    # Missing values stand apart, after the largest.
+    gap = max(1, len(numbers) // 4)
+    places = np.array([*range(len(numbers)), *[len(numbers) + gap] * len(missing)])
+    label = canvas.shortened(rows[0]["feature"], 36) + ", low to high"
+    panels = _before_and_after(label, numbers + missing, places)
+    marked = _spread(len(numbers))[: 2 if missing else 3]
+    names = [wording.compact(numbers[i]["bin_low"]) for i in marked] + ["missing"] * len(missing)
+    for panel in panels:
+        panel.set_xticks([*marked, *places[len(numbers) :]], names)
+    return panels[0]
+
+
+def _levels(rows: Sequence[Row]) -> Axes:
+    def size(row: Row) -> float:
+        return float(max(row[f"{group}_share_before"] or 0 for group in GROUPS))
+
+    rows = sorted(rows, key=size, reverse=True)[:MOST_LEVELS]
+    panels = canvas.listings(
+        "Share of the group", [row["level"] for row in rows], list(_STAGES.values())
+    )
+    for panel, stage in zip(panels, _STAGES, strict=True):
+        for shift, (group, colour) in zip((0.19, -0.19), GROUPS.items(), strict=True):
+            shares = column(rows, f"{group}_share_{stage}")
+            panel.barh(np.arange(len(rows)) + shift, shares, height=0.36, color=colour)
+        panel.xaxis.set_major_formatter(canvas.percent_ticks())
+    return panels[0]
+
+
+def _before_and_after(x_label: str, rows: Sequence[Row], places: np.ndarray) -> list[Axes]:
+    panels = canvas.panels(x_label, "Share of the group", list(_STAGES.values()))
+    slots = (places - places.min()).astype(int)
+    edges = places.min() - 0.5 + np.arange(slots.max() + 2)
+    for panel, stage in zip(panels, _STAGES, strict=True):
+        for group, colour in GROUPS.items():
+            shares = np.zeros(len(edges) - 1)
+            shares[slots] = np.nan_to_num(column(rows, f"{group}_share_{stage}"))
+            # Filled against outlined, so that the groups differ in black and white too.
+            look = {"fill": True, "alpha": 0.55} if group == "control" else {"linewidth": 1.6}
+            panel.stairs(shares, edges, color=colour, **look)  # type: ignore[arg-type]
+        panel.yaxis.set_major_formatter(canvas.percent_ticks())
+    return panels
+
+
+def _spread(length: int) -> list[int]:
+    """Three positions along an axis, clear of its ends."""
+    return sorted({int(share * length) for share in (0.12, 0.5, 0.88)})
+
+
+@chart
+def chunks(rows: Sequence[Row], lead: Row) -> Axes:
+    panel = canvas.axes("Lift within a chunk", "Chunks")
+    lifts = column(rows, "amplifier") - 1
+    counts, edges = np.histogram(lifts[~np.isnan(lifts)], bins=min(10, len(rows)))
+    panel.stairs(counts, edges, fill=True, color=COLOURS["sky"])
+    panel.axvline(lead["amplifier"] - 1, color=COLOURS["ink"])
+    panel.axvline(0, color=COLOURS["grey"], linewidth=1, linestyle=":")
+    panel.xaxis.set_major_formatter(canvas.lift_ticks())
+    panel.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    return panel
+
+
+@chart
+def selection(rows: Sequence[Row]) -> Axes:
+    by_group = grouped(rows, "group_name")
+    panels = canvas.panels(
+        "Chance of belonging to that group", "Odds of converting", ["Controls", "Exposed"]
+    )
+    for panel, (group, colour) in zip(panels, GROUPS.items(), strict=True):
+        bins = ordered(by_group.get(group, []), "bin")
+        panel.plot(column(bins, "group_probability"), column(bins, "success_odds"), "o-", c=colour)
+        panel.xaxis.set_major_formatter(canvas.percent_ticks())
+        panel.yaxis.set_major_formatter(canvas.plain_ticks())
+    panels[0].set_ylim(bottom=0)
+    return panels[0]
+
+
+@chart
+def segments(rows: Sequence[Row], lead: Row) -> Axes:
+    labels = [row["segment_value"] or "(missing)" for row in rows]
+    panel = canvas.listing("Lift", labels, row_height=0.28)
+    _intervals(panel, range(len(rows)), rows, COLOURS["blue"])
+    if lead["amplifier"] is not None:
+        panel.axvline(lead["amplifier"] - 1, color=COLOURS["grey"], linewidth=1, linestyle="--")
+    return panel
+
+
+def _intervals(panel: Axes, places: Sequence[int], rows: Sequence[Row], colour: str) -> None:
+    low, middle, high = (column(rows, f"amplifier{end}") - 1 for end in ("_low", "", "_high"))
+    panel.axvline(0, color=COLOURS["grey"], linewidth=1)
+    panel.hlines(places, low, high, color=colour)
+    panel.plot(middle, places, "o", color=colour)
+    panel.xaxis.set_major_formatter(canvas.lift_ticks())
+
+
+@chart
+def click_groups(rows: Sequence[Row]) -> Axes:
+    """Group A, who do nothing, would dwarf the rest: it is the remainder."""
+    labels = [row["item"] or "all" for row in rows]
+    panel = canvas.listing("Share of the exposed", labels, row_height=0.42)
+    starts = np.zeros(len(rows))
+    for group in "debc":
+        shares = np.nan_to_num(column(rows, f"share_{group}")).clip(min=0)
+        colour = COLOURS[CLICK_GROUPS[group]]
+        panel.barh(range(len(rows)), shares, 0.66, starts, color=colour, edgecolor="white")
+        starts += shares
+    panel.xaxis.set_major_formatter(canvas.percent_ticks())
+    return panel
+
+
+@chart
+def uplift_curve(rows: Sequence[Row]) -> Axes:
+    panel = canvas.axes("Share of users reached, best first", "Incremental conversions")
+    looks = {"tcvr": (COLOURS["blue"], "-"), "cvr": (COLOURS["orange"], "--")}
+    for ranking, points in grouped(rows, "ranking").items():
+        points = ordered(points, "share_reached")
+        reached, gained = ([0, *column(points, name)] for name in ("share_reached", "incremental"))
+        panel.plot(reached, gained, color=looks[ranking][0], linestyle=looks[ranking][1])
+    panel.plot([0, reached[-1]], [0, gained[-1]], ":", color=COLOURS["grey"], linewidth=1.2)
+    panel.xaxis.set_major_formatter(canvas.percent_ticks())
+    panel.yaxis.set_major_formatter(canvas.plain_ticks())
+    return panel
+
+
+@chart
+def history(runs: Sequence[Row]) -> Axes:
+    """Runs stand evenly spaced, oldest first: several may share a day."""
+    panel = canvas.axes("Run (UTC)", "Lift")
+    places = np.arange(len(runs))
+    low, middle, high = (column(runs, f"amplifier{end}") - 1 for end in ("_low", "", "_high"))
+    panel.axhline(0, color=COLOURS["grey"], linewidth=1)
+    panel.vlines(places, low, high, color=COLOURS["sky"])
+    panel.plot(places, middle, "o-", color=COLOURS["blue"], markersize=4, linewidth=1.2)
+    gaps = [place for place, run in enumerate(runs) if not is_believed(run)]
+    panel.plot(gaps, [0] * len(gaps), "x", color=COLOURS["red"])
+    for place in places[1:]:
+        if runs[place]["settings_hash"] != runs[place - 1]["settings_hash"]:
+            panel.axvline(place - 0.5, color=COLOURS["grey"], linewidth=1, linestyle="--")
+
+    span = runs[-1]["run_at"] - runs[0]["run_at"]
+    pattern = "%d %b %H:%M" if span.days < 3 else "%d %b %Y"
+    marked = _spread(len(runs))
+    panel.set_xticks(marked, [runs[i]["run_at"].strftime(pattern).lstrip("0") for i in marked])
+    panel.set_xlim(-0.5, len(runs) - 0.5)
+    panel.yaxis.set_major_formatter(canvas.lift_ticks())
+    return panel
