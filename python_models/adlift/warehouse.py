@@ -29,6 +29,9 @@ class Warehouse:
         rows: list[Row] = self.read(relation).to_pylist()
         return rows
 
+    def stream(self, table_name: str) -> pa.RecordBatchReader:
+        return self._session.sql(f"select * from {table_name}").to_arrow_reader(BATCH_ROWS)
+
     def write(self, rows: list[Row], schema: pa.Schema) -> Relation:
         return pa.Table.from_pylist(rows, schema)
 
