@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup run test lint lock
+.PHONY: setup run test test-install lint lock
 
 setup: .venv/installed
 
@@ -18,6 +18,9 @@ run: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-install: setup
+	$(BIN)/pytest -m install
 
 lint: setup
 	$(BIN)/ruff check .

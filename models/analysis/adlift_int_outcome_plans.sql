@@ -38,5 +38,5 @@ inner join {{ ref('adlift', 'adlift_int_measures') }} as measures
     on tallies.comparison_id = measures.comparison_id and tallies.measure = measures.measure
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
     on tallies.comparison_id = comparisons.comparison_id
--- For the treated, the exposed rate is simply observed.
-where not (tallies.is_exposed and comparisons.estimand = 'treated')
+-- For the treated the exposed rate is simply observed, unless each user is to get a score.
+where not tallies.is_exposed or comparisons.estimand <> 'treated' or {{ adlift._is_scored() }}

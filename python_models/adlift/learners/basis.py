@@ -1,4 +1,4 @@
-"""The columns of the linear base: ranks, curves of the ranks, missing flags and one-hot labels."""
+"""The columns of the linear base: ranks, curves of the ranks, missing flags, pairs and labels."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,13 @@ from scipy import sparse
 
 from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded
+from adlift.learners.pairs import Pairs
 
 HINGES = (-0.8, 0.0, 0.8)
 MOST_CURVED = 40
 # Columns are built a block of units at a time, which keeps them in the processor's cache.
-BLOCK_UNITS = 4_096
-INTERCEPT, SLOPE, CURVE, MISSING, LABEL = range(5)
+BLOCK_UNITS = 2_048
+INTERCEPT, SLOPE, CURVE, MISSING, PAIR, LABEL = range(6)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Basis:
     hinge_knots: Floats
     incomplete: Integers
     level_counts: tuple[int, ...]
+    pairs: Pairs
 
     @classmethod
     def choose(cls, features: Encoded, target: Floats) -> Self:
@@ -40,7 +42,13 @@ class Basis:
         number, knot = np.nonzero((low[curved] < knots) & (knots < high[curved]))
         incomplete = np.flatnonzero(np.isnan(features.ranks).any(axis=1))
         return cls(
-            len(ranks), curved, curved[number], knots[knot], incomplete, features.level_counts
+            len(ranks),
+            curved,
+            curved[number],
+            knots[knot],
+            incomplete,
+            features.level_counts,
+            Pairs.none(),
         )
 
     def groups(self) -> tuple[Integers, Integers]:
@@ -52,9 +60,10 @@ class Basis:
             (CURVE, self.curved),
             (CURVE, self.hinge_numbers),
             (MISSING, self.incomplete),
+            (PAIR, np.arange(len(self.pairs))),
             (LABEL, labels),
         ]
-        stride = self.numbers + len(self.level_counts) + 1
+        stride = sum(len(features) for _, features in parts)
         keys = np.concatenate([kind * stride + features for kind, features in parts])
         distinct, group = np.unique(keys, return_inverse=True)
         return group, distinct // stride
@@ -75,7 +84,9 @@ class Basis:
                         features.values[self.curved, units],
                         np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
                         is_missing[self.incomplete],
-                    ]
+                        self.pairs.products(ranks, features.codes[:, units]),
+                    ],
+                    dtype=float,
                 ),
             )
 
@@ -84,5 +95,5 @@ class Basis:
         offsets = np.cumsum([0, *self.level_counts])
         columns = (features.codes.T + offsets[:-1]).ravel()
         starts = np.arange(len(features) + 1) * len(self.level_counts)
-        cells = np.ones(len(columns), np.float32)
+        cells = np.ones(len(columns))
         return sparse.csr_array((cells, columns, starts), shape=(len(features), offsets[-1]))

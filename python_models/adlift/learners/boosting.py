@@ -17,8 +17,8 @@ from adlift.learners.linear import Linear, fit_linear
 MOST_ROUNDS = 400
 PATIENCE = 10
 PARAMETERS = {
-    "learning_rate": 0.15,
-    "num_leaves": 8,
+    "learning_rate": 0.2,
+    "num_leaves": 6,
     "min_data_in_leaf": 50,
     "lambda_l2": 10,
     "max_delta_step": 2,
@@ -41,7 +41,7 @@ class Boosted:
     trees: lgb.Booster
 
     def predict(self, features: Encoded) -> Floats:
-        rest = self.trees.predict(_matrix(features), raw_score=True, num_threads=1)
+        rest = self.trees.predict(_matrix(features, self.base), raw_score=True, num_threads=1)
         score: Floats = self.base.predict(features) + np.asarray(rest)
         return score
 
@@ -51,7 +51,7 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
     held_back = sample.is_validation
     if held_back.all() or not held_back.any():
         return base
-    matrix, score = _matrix(sample.features), base.predict(sample.features)
+    matrix, score = _matrix(sample.features, base), base.predict(sample.features)
     parameters = {**PARAMETERS, "objective": sample.family.objective, "seed": sample.seed}
 
     def dataset(units: Flags, reference: lgb.Dataset | None = None) -> lgb.Dataset:
@@ -61,7 +61,7 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
             reference=reference,
             weight=sample.weight[units],
             init_score=score[units],
-            categorical_feature=list(range(len(sample.features.ranks), matrix.shape[1])),
+            categorical_feature=list(range(len(sample.features.codes))),
         )
 
     training = dataset(~held_back)
@@ -69,12 +69,16 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
         parameters,
         training,
         MOST_ROUNDS,
+        keep_training_booster=True,
         valid_sets=[dataset(held_back, training)],
         callbacks=[lgb.early_stopping(PATIENCE, verbose=False)],
     )
+    # Keep the rounds past the best one: their noise averages out, and what they still find would not.
+    trees = lgb.Booster(model_str=trees.model_to_string(num_iteration=-1))
     return Boosted(base, trees)
 
 
-def _matrix(features: Encoded) -> Floats:
-    columns = np.concatenate([features.ranks, features.codes], dtype=np.float32, casting="unsafe")
+def _matrix(features: Encoded, base: Linear) -> Floats:
+    products = base.basis.pairs.products(features.ranks, features.codes)
+    columns = np.concatenate([features.codes.astype(np.float32), features.ranks, products])
     return np.ascontiguousarray(columns.T)

@@ -1,11 +1,11 @@
-"""An additive model whose ridge penalties are estimated from the data.
+"""A linear model whose ridge penalties are estimated from the data.
 
 No one penalty suits both twenty strong features and two hundred weak ones, and a search by
 cross-validation would cost many fits. So each group of columns has a prior variance, set between
 Newton steps to maximise the marginal likelihood (MacKay's update).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
@@ -15,15 +15,19 @@ from adlift.encoding import Encoded
 from adlift.families import BINARY
 from adlift.learners.basis import INTERCEPT, Basis
 from adlift.learners.interface import Sample
+from adlift.learners.pairs import Pairs
 
+STEPS_BEFORE_PAIRS = 1
 MOST_STEPS = 12
-SETTLED_GAIN = 1e-3
+HALVINGS = 12
+# Newton's next step would be about the square of this typical change of a score.
+SETTLED_CHANGE = 0.08
 FIRST_VARIANCE = 0.1**2
 LEAST_VARIANCE, MOST_VARIANCE = 1e-3**2, 5.0**2
 # How many coefficients' worth of evidence a group borrows from the others of its kind.
 BORROWED = 3.0
 # The best-predicting penalty leaves confounding behind, so we shrink less than it would.
-UNDERSMOOTHING = 2.0
+UNDERSMOOTHING = 8.0
 
 
 @dataclass(frozen=True)
@@ -43,15 +47,24 @@ class Linear:
 
 def fit_linear(sample: Sample) -> Linear:
     basis = Basis.choose(sample.features, sample.target)
+    start = np.zeros(len(basis.groups()[0]))
+    start[:1] = sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
+    score = np.full(len(sample.target), start[0])
+    rough, score = _newton(Linear(basis, start), score, sample, STEPS_BEFORE_PAIRS)
+
+    residual = sample.weight * (sample.target - sample.family.mean(score))
+    pairs = Pairs.screen(sample.features, residual)
+    first_level = len(start) - sum(basis.level_counts)
+    widened = np.insert(rough.coefficients, first_level, np.zeros(len(pairs)))
+    return _newton(Linear(replace(basis, pairs=pairs), widened), score, sample, MOST_STEPS)[0]
+
+
+def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[Linear, Floats]:
+    """Improve a model whose predictions are `score`."""
+    basis, coefficients = model.basis, model.coefficients
     group, kind = basis.groups()
     variances = np.full(len(kind), FIRST_VARIANCE)
-    coefficients = np.zeros(len(group))
-    coefficients[:1] = sample.family.link(
-        np.array([np.average(sample.target, weights=sample.weight)])
-    )
-    score = np.full(len(sample.target), coefficients[0])
-
-    for _ in range(MOST_STEPS):
+    for _ in range(steps):
         weight = sample.weight / _dispersion(sample, score)
         gradient, hessian = _derivatives(basis, sample, weight, score)
         pull = gradient + hessian @ coefficients
@@ -60,16 +73,16 @@ def fit_linear(sample: Sample) -> Linear:
         step = linalg.cho_solve(_factor(hessian, penalty), pull) - coefficients
         change = Linear(basis, step).predict(sample.features)
 
-        def objective(share: float) -> float:
-            loss = weight @ sample.family.loss(sample.target, score + share * change)  # noqa: B023
-            return float(loss + penalty @ (coefficients + share * step) ** 2 / 2)  # noqa: B023
-
-        before = objective(0)
-        share = next((0.5**k for k in range(12) if objective(0.5**k) <= before), 0)
-        coefficients, score = coefficients + share * step, score + share * change
-        if step @ hessian @ step < SETTLED_GAIN * np.trace(hessian[:1, :1]):
+        # A full step can overshoot, so it is halved until the objective falls.
+        before = weight @ sample.family.loss(sample.target, score) + penalty @ coefficients**2 / 2
+        for share in 0.5 ** np.arange(HALVINGS):
+            loss = weight @ sample.family.loss(sample.target, score + share * change)
+            if loss + penalty @ (coefficients + share * step) ** 2 / 2 <= before:
+                coefficients, score = coefficients + share * step, score + share * change
+                break
+        if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
             break
-    return Linear(basis, coefficients)
+    return Linear(basis, coefficients), score
 
 
 def _dispersion(sample: Sample, score: Floats) -> float:
@@ -86,8 +99,8 @@ def _derivatives(
 ) -> tuple[Floats, Floats]:
     """The gradient of the log likelihood, and its curvature."""
     mean = sample.family.mean(score)
-    residual = (weight * (sample.target - mean)).astype(np.float32)
-    root = np.sqrt(weight * sample.family.variance(mean)).astype(np.float32)
+    residual = weight * (sample.target - mean)
+    root = np.sqrt(weight * sample.family.variance(mean))
     one_hot = basis.one_hot(sample.features)
     scaled = one_hot.multiply(root[:, None]).tocsr()
 
@@ -97,9 +110,8 @@ def _derivatives(
         columns *= root[units]
         within = within + columns @ columns.T
         across = across + scaled[units].T @ columns.T
-    scaled = scaled.astype(float)
     hessian = np.block([[within, across.T], [across, (scaled.T @ scaled).toarray()]])
-    return np.concatenate([gradient, one_hot.T @ residual.astype(float)]), hessian
+    return np.concatenate([gradient, one_hot.T @ residual]), hessian
 
 
 def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
@@ -107,8 +119,8 @@ def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
 
 
 def _factor(hessian: Floats, penalty: Floats) -> tuple[Floats, bool]:
-    # The last term outweighs the rounding of the single-precision sums.
-    ridge = np.diag(penalty + 1e-5 * np.diag(hessian))
+    # Features may be exactly collinear. The last term outweighs the rounding of their sums.
+    ridge = np.diag(penalty + 1e-10 * np.diag(hessian))
     factor: tuple[Floats, bool] = linalg.cho_factor(hessian + ridge, lower=True)
     return factor
 
