@@ -5,7 +5,6 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
-from itertools import count
 from typing import Any, ParamSpec
 
 import matplotlib
@@ -56,7 +55,7 @@ _LABEL: dict[str, Any] = {"ha": "center", "va": "center", "color": "#4a5663"}
 _ROUND_STEPS = [1, 2, 5, 10]
 _UNNEEDED = re.compile(r'\A.*?(?=<svg)|<style.*?</style>|(?<=<g) id="[^"]*"', re.S)
 _TAG = re.compile(r"<[^>]*>")
-_chart_numbers = count(1)
+_ID = re.compile(r'( id="|href="#|url\(#)(?=[mp][0-9a-f]{10}\b)')
 
 Arguments = ParamSpec("Arguments")
 
@@ -81,14 +80,19 @@ def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Markup]:
 
 def _inlined(svg: str) -> Markup:
     """Matplotlib has escaped every label, so the patterns here can match only its own markup."""
-    prefix = f"c{next(_chart_numbers)}"
 
     def tidied(tag: re.Match[str]) -> str:
-        own_ids = re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", " ".join(tag[0].split()))
-        short = re.sub(r"(\d\.\d\d)\d+", r"\1", own_ids)
+        short = re.sub(r"(\d\.\d\d)\d+", r"\1", " ".join(tag[0].split()))
         return re.sub(r' xmlns(:\w+)?="[^"]*"|font-family: [^;"]*;? ?', "", short)
 
     return Markup(re.sub(r">\s+<", "><", _TAG.sub(tidied, _UNNEEDED.sub("", svg))))
+
+
+def with_distinct_ids(page: str) -> str:
+    """Charts that look alike share ids, and a browser would resolve them all to the first."""
+    before, *charts = page.split("<svg ")
+    numbered = (_ID.sub(rf"\1c{number}", chart) for number, chart in enumerate(charts))
+    return "<svg ".join([before, *numbered])
 
 
 def axes(x_label: str, y_label: str) -> Axes:

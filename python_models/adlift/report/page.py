@@ -1,8 +1,11 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import jinja2
+from joblib import Parallel, cpu_count, delayed
+from markupsafe import Markup
 
 from adlift import __version__
 from adlift.report import canvas, charts, studies, wording
@@ -20,6 +23,24 @@ LIMITS = {
 
 
 def render(shown: Sequence[Study], title: str) -> str:
+    is_small = len(shown) <= LIMITS["open_studies"]
+    # Drawing takes nearly all the time, and starting processes pays only for many studies.
+    evidence = Parallel(n_jobs=1 if len(shown) <= 12 else min(8, cpu_count()))(
+        delayed(_evidence)(study, position, is_small) for position, study in enumerate(shown, 1)
+    )
+    page = _templates().get_template("page.html")
+    return canvas.with_distinct_ids(
+        page.render(studies=shown, evidence=evidence, title=title, version=__version__)
+    )
+
+
+def _evidence(study: Study, position: int, is_open: bool) -> Markup:
+    template = _templates().get_template("evidence.html")
+    return Markup(template.render(study=study, position=position, is_open=is_open))
+
+
+@cache
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("adlift.report"),
         autoescape=True,
@@ -30,5 +51,4 @@ def render(shown: Sequence[Study], title: str) -> str:
     environment.globals.update(charts=charts, say=wording, limits=LIMITS, colours=canvas.COLOURS)
     environment.filters.update(grouped=studies.grouped, ordered=studies.ordered)
     environment.tests.update(believed=studies.is_believed)
-    page = environment.get_template("page.html")
-    return page.render(studies=shown, title=title, version=__version__)
+    return environment

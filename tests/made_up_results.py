@@ -1,0 +1,115 @@
+"""Result tables written down without a dbt run, at any size, for tests of how they are shown."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+EFFECT = {
+    "exposed_users": 2000,
+    "control_users": 5000,
+    "exposed_rate": 0.06,
+    "control_rate": 0.04,
+    "naive_amplifier": 3.33,
+    "amplifier": 1.5,
+    "amplifier_low": 1.21,
+    "amplifier_high": 1.86,
+    "difference": 0.02,
+    "difference_low": 0.009,
+    "difference_high": 0.031,
+    "incremental": 40.0,
+    "incremental_low": 18.0,
+    "incremental_high": 62.0,
+    "verdict": "pass",
+    "reason": "Every check passed.",
+}
+LIFT = EFFECT | {
+    "study": "spring",
+    "arm": "exposed",
+    "outcome": "purchase",
+    "metric": "converters",
+    "kind": "table",
+    "estimand": "treated",
+    "first_day": None,
+    "last_day": None,
+    "spend": 1500.0,
+    "cost_per_incremental": 37.5,
+    "incremental_roas": None,
+    "selection": "smart_cheating",
+    "e_value": 2.37,
+    "e_value_bound": 1.71,
+    "run_id": "run 0",
+}
+ADJUSTED = ("amplifier", "difference", "incremental", "cost", "e_value", "exposed_r", "control_r")
+WITHHELD = {column: None for column in LIFT if column.startswith(ADJUSTED)}
+
+
+def study_rows(name, features=3, label="north", **changes):
+    """The rows of one study in every table. `label` names a feature, level, segment and item."""
+    lift = LIFT | {"study": name} | changes
+    tables = defaultdict(list)
+
+    def add(table, **columns):
+        tables[table].append(
+            {key: lift[key] for key in ("study", "arm", "outcome", "metric")} | columns
+        )
+
+    tables["lift"].append(lift)
+    for age in range(5):
+        run = {"run_id": f"run {age}", "run_at": datetime(2026, 3, 30) - timedelta(days=age)}
+        add("lift_history", **LIFT | {"study": name} | run, settings_hash=str(age < 2))
+    for step, rule in enumerate(["rows of the table", "not eligible"]):
+        left = {"users_left": 7500 - 500 * step, "exposed_left": 2000}
+        add("attrition", step=step, rule=rule, users_dropped=500 * step, exposed_dropped=0, **left)
+    add(
+        "checks", check_name="overlap", subject=None, status=lift["verdict"], message=lift["reason"]
+    )
+    add("models", model="propensity", learner="lightgbm", training_rows=7000, held_out_auc=0.71)
+
+    for bin in range(1, 11):
+        shares = {
+            "exposed_share_before": bin / 55,
+            "control_share_before": (11 - bin) / 55,
+            "exposed_share_after": bin / 55,
+            "control_share_after": bin / 55,
+        }
+        add("overlap", bin=bin, propensity_low=bin / 20, propensity_high=(bin + 1) / 20, **shares)
+        add("distributions", feature=label, bin=bin, level=f"{label} {bin}", bin_low=None, **shares)
+        for number in range(1, features):
+            add("distributions", feature=f"f{number}", bin=bin, level=None, bin_low=bin, **shares)
+        add("chunks", chunk=bin, amplifier=1 + bin / 11)
+        for group in ("exposed", "control"):
+            add(
+                "selection", group_name=group, bin=bin, group_probability=bin / 11, success_odds=0.1
+            )
+        for ranking, power in {"tcvr": 0.3, "cvr": 0.6}.items():
+            gained = 40 * (bin / 10) ** power
+            add("uplift_curve", ranking=ranking, share_reached=bin / 10, incremental=gained)
+
+    for number in range(features):
+        feature = (
+            {"feature": f"f{number}", "level": None}
+            if number
+            else {"feature": label, "level": label}
+        )
+        gaps = {"rank_imbalance_before": 0.8 / (1 + number), "rank_imbalance_after": -0.01}
+        add("balance", is_constant=False, status="pass", **feature, **gaps)
+    for value in (label, "south"):
+        add("segments", segment=label, segment_value=value, **EFFECT)
+    groups = dict(zip([f"share_{g}" for g in "abcde"], [0.85, 0.03, 0.09, 0.02, 0.01], strict=True))
+    rates = {"ctr": 0.12, "cvr": 0.03, "tcvr": 0.02, "tcvr_low": 0.009, "tcvr_high": 0.031}
+    riders = {"free_rider_share": 0.33, "free_rider_share_low": 0.1, "free_rider_share_high": 0.6}
+    add("click_strata", item=label, **groups, **rates, **riders)
+    return tables
+
+
+def write_export(folder, *studies, run="first"):
+    target = folder / "runs" / run
+    target.mkdir(parents=True)
+    for name in {name for study in studies for name in study}:
+        rows = [row for study in studies for row in study.get(name, [])]
+        pq.write_table(pa.Table.from_pylist(rows), target / f"adlift_{name}.parquet")
+    (folder / "latest").unlink(missing_ok=True)
+    (folder / "latest").symlink_to(target)
+    return folder

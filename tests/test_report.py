@@ -1,0 +1,207 @@
+"""What the report says and what it keeps back, from result tables that are written down."""
+
+import html
+import re
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from adlift.cli import main
+from adlift.report import wording
+from benchmarks.project import ROOT
+from tests.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
+
+
+@pytest.fixture
+def report(tmp_path):
+    def written(*studies, options=()):
+        export = write_export(tmp_path / "export", *studies)
+        main(["report", "--export", str(export), "--out", str(tmp_path / "r.html"), *options])
+        return (tmp_path / "r.html").read_text(encoding="utf-8")
+
+    return written
+
+
+def words(page):
+    return " ".join(
+        html.unescape(re.sub("<style.*?</style>|<[^>]*>", " ", page, flags=re.S)).split()
+    )
+
+
+def refusal(*arguments):
+    with pytest.raises(SystemExit) as stop:
+        main([*map(str, arguments)])
+    assert "\n" not in stop.value.code
+    return stop.value.code
+
+
+def amplifier(low, middle, high):
+    return {"amplifier_low": low, "amplifier": middle, "amplifier_high": high}
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence"),
+    [
+        ({}, "The campaign raised the “purchase” rate by 50% (95% interval +21% to +86%)."),
+        (
+            amplifier(0.7, 0.8, 0.96),
+            "lowered the “purchase” rate by 20% (95% interval -30% to -4.0%)",
+        ),
+        (
+            amplifier(0.999, 1.2, 1.4),
+            "no clear effect on the “purchase” rate: +20% (95% interval -0.10%",
+        ),
+        (amplifier(1.9, 2.234, 12.5), "by 123% (95% interval +90% to +1,150%)"),
+        (amplifier(1, 1, 1), "no clear effect on the “purchase” rate: 0%"),
+        (amplifier(None, None, None) | {"metric": "value"}, "raised “purchase” by 0.0200 a user"),
+        (
+            {"estimand": "population"},
+            "would raise the “purchase” rate by 50%, if everyone were exposed",
+        ),
+        ({"arm": "iPhone mail"}, "“iPhone mail” raised"),
+        (
+            {"kind": "synergy", "metric": "conversions"},
+            "Adding this placement raised the number of",
+        ),
+        ({"kind": "audience_expansion"}, "raised entries into the audience “purchase”"),
+        (WITHHELD | {"verdict": "fail"}, "No lift can be trusted"),
+    ],
+)
+def test_the_headline_says_what_the_row_holds(changes, sentence):
+    assert sentence in wording.headline(LIFT | changes).replace(wording.MINUS, "-")
+
+
+def test_the_finding_comes_first_and_all_the_evidence_follows(report):
+    finding, evidence = words(report(study_rows("spring"))).split("How to read this")
+    for phrase in [
+        "by 50% (95% interval +21% to +86%)",
+        "Incremental converters 40 18 to 62",
+        "Cost of each 37.50",
+        "+233% at face value",
+        "Smart cheating",
+        "Pass",
+    ]:
+        assert phrase in finding
+    for phrase in [
+        "Not eligible 500 7,000",
+        "Propensity overlap",
+        "Balance of every feature (3)",
+        "Distribution of f1",
+        "Stability across chunks",
+        "Who the ad went to",
+        "Lift by north",
+        "The five click groups",
+        "33% 10% to 60%",
+        "Uplift curve",
+        "The last 5 runs",
+        "Settings changed",
+    ]:
+        assert phrase in evidence
+
+
+@pytest.mark.parametrize("verdict", ["fail", "not_estimable"])
+def test_a_failed_study_shows_its_reason_and_no_lift(report, verdict):
+    failed = [study_rows(name, **WITHHELD, verdict=verdict, reason="Try again.") for name in "ab"]
+    text = words(report(*failed))
+    assert "Try again." in text
+    assert "Propensity overlap" in text
+    assert not re.search(r"\+\d|Incremental|Cost of|TCVR|chunk|History", text)
+
+
+def test_a_verdict_belongs_to_its_metric(report):
+    study = study_rows("logs", kind="uplift", **WITHHELD, verdict="fail", reason="Too few.")
+    value = {"study": "logs", "kind": "uplift", "metric": "value", "incremental_roas": 2.5}
+    study["lift"].append(LIFT | value | {"cost_per_incremental": None})
+    text = words(report(study))
+    assert "raised the value of “purchase” events by 50%" in text
+    assert "Return on spend 2.50" in text
+    assert "Converters: Too few." in text
+
+
+def test_a_cost_is_qualified_when_the_gain_may_be_zero(report):
+    assert "the gain may be zero" in report(study_rows("weak", **amplifier(0.9, 1.1, 1.3)))
+
+
+def test_it_holds_no_user_ids(report):
+    reason = 'User ids are repeated (3 of them, such as "ann@x.org"); keep one row a user.'
+    study = study_rows("spring")
+    lone = EFFECT | {"exposed_users": 1, "control_users": 0, "verdict": "not_estimable"}
+    study["segments"].append(study["segments"][0] | lone | {"segment_value": "bob@x.org"})
+    study["user_scores"].append({"study": "spring", "user_id": "cat@x.org"})
+    page = report(study, study_rows("twice", **WITHHELD, verdict="not_estimable", reason=reason))
+    assert "@x.org" not in page
+    assert "User ids are repeated (3 of them); keep one row a user." in page
+    assert "too few users to name: 1" in page
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ('It is unreadable (such as "a)b") for 3 rows.', "It is unreadable for 3 rows."),
+        ('9 of its cells, such as "n/a", are text.', "9 of its cells are text."),
+        ('One id, such as "0", holds 30% of "views".', 'One id holds 30% of "views".'),
+    ],
+)
+def test_a_message_reads_on_without_its_example(message, shown):
+    assert wording.without_examples(message) == shown
+
+
+def test_an_imbalanced_feature_is_drawn_however_many_there_are(report):
+    study = study_rows("wide", features=200)
+    study["balance"][-1] |= {"status": "warn", "rank_imbalance_after": 0.12}
+    page = report(study)
+    assert ">f199</text>" in page
+    assert ">f100</text>" not in page
+    assert "<th>f100</th>" in page
+
+
+def test_only_the_chosen_studies_leave_the_house(report):
+    options = ["--study", "ours", "--title", "Q1 & Q2"]
+    page = report(study_rows("ours"), study_rows("a rival"), options=options)
+    assert "rival" not in page
+    assert "<title>Q1 &amp; Q2</title>" in page
+
+
+def test_the_headline_table_is_enough(report):
+    assert "by 50%" in report({"lift": [LIFT]})
+
+
+def test_an_export_is_read_at_its_latest_run_or_at_a_named_one(tmp_path, capsys):
+    write_export(tmp_path, study_rows("old"), run="1")
+    write_export(tmp_path, study_rows("new\x1b[2J"), run="2")
+    main(["summary", "--export", str(tmp_path)])
+    assert re.search(
+        r"new \[2J +purchase +3.33 +1.50 \(1.21 to 1.86\) +pass", capsys.readouterr().out
+    )
+    main(["summary", "--export", str(tmp_path / "runs" / "1")])
+    assert "old" in capsys.readouterr().out
+
+
+def test_mistakes_with_an_export_get_one_sentence(tmp_path):
+    assert "holds no export" in refusal("report", "--export", tmp_path)
+    write_export(tmp_path, {"lift": [LIFT]})
+    assert 'the nearest is "spring"' in refusal("report", "--export", tmp_path, "--study", "sprng")
+    assert "cannot write" in refusal("report", "--export", tmp_path, "--out", tmp_path)
+    (tmp_path / "latest" / "adlift_lift.parquet").write_text("cut short")
+    assert "cannot read the export" in refusal("summary", "--export", tmp_path)
+
+
+def test_a_missing_empty_or_locked_database_gets_one_sentence(tmp_path, monkeypatch):
+    database = tmp_path / "results.duckdb"
+    monkeypatch.setenv("ADLIFT_DATABASE", str(database))
+    monkeypatch.chdir(ROOT)
+    assert "there is no database at" in refusal("summary")
+    assert not database.exists()
+    assert "does not have a target named 'nope'" in refusal("summary", "--target", "nope")
+
+    duckdb.connect(database).close()
+    assert "holds no results; call dbt run first" in refusal("summary")
+    with duckdb.connect(database) as writer:
+        writer.execute("create table adlift_lift (study text)")
+        command = [sys.executable, "-m", "adlift.cli", "summary"]
+        locked = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert locked.returncode == 1
+    assert re.fullmatch("adlift: .* is locked by another program.*\n", locked.stderr)
+    assert "there are no results yet" in refusal("summary")
