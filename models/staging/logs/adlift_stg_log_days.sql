@@ -10,6 +10,7 @@ with days as (
         count(*) as row_count,
         count(*) filter (where user_id is null) as rows_without_id,
         count(*) filter (where is_duplicate) as duplicate_rows,
+        count(*) filter (where is_repeated_event) as repeated_event_rows,
         count(*) filter (where is_shared_event) as shared_event_rows,
         count(*) filter (where midnight_after is null and event_at is not null) as timed_rows,
         count(*) filter (where amount <> 0) as rows_with_amount,
