@@ -6,87 +6,84 @@
     differences of running sums, so a user with many chances and many conversions costs only a sort.
 #}
 {% macro _window_totals(windows, conversions) -%}
-    {%- set keys = ['comparison_id', 'user_key', 'outcome'] -%}
-    with running as (
+    with numbered as (
         select
             comparison_id,
             user_key,
             outcome,
-            occurs_at as moment,
+            occurs_at,
             weight,
             conversions * weight as conversions,
             amount * weight as amount,
+            count(*) over so_far as ordinal,
             sum(conversions * weight) over so_far as conversions_so_far,
             sum(amount * weight) over so_far as amount_so_far,
-            sum(case when amount <> 0 then 1 else 0 end) over so_far as amounts_so_far
+            count(nullif(amount, 0)) over so_far as amounts_so_far
         from {{ conversions }}
         window so_far as (partition by comparison_id, user_key, outcome order by occurs_at)
     ),
 
-    openings as (
+    pairs as (
         select
-            windows.comparison_id,
-            windows.user_key,
-            windows.unit_id,
-            windows.closes_at,
-            converters.outcome,
-            windows.time_zero as moment
+            windows.*,
+            numbered.outcome
         from {{ windows }} as windows
-        inner join (select distinct comparison_id, user_key, outcome from {{ conversions }}) as converters
-            on windows.comparison_id = converters.comparison_id and windows.user_key = converters.user_key
+        inner join numbered
+            on windows.comparison_id = numbered.comparison_id and windows.user_key = numbered.user_key and numbered.ordinal = 1
     ),
 
-    firsts as (
-        {{ adlift._as_of('openings', 'running', keys, {
-            'first_at': 'moment',
-            'first_weight': 'weight',
-            'first_conversions': 'conversions',
-            'first_amount': 'amount',
-            'conversions_at_first': 'conversions_so_far',
-            'amount_at_first': 'amount_so_far',
-            'amounts_at_first': 'amounts_so_far',
-        }, side='at_or_after') }}
+    timeline as (
+        select comparison_id, user_key, outcome, occurs_at as moment, null as unit_id from numbered
+        union all
+        select comparison_id, user_key, outcome, time_zero as moment, unit_id from pairs
+        union all
+        select comparison_id, user_key, outcome, closes_at as moment, unit_id from pairs
     ),
 
-    closings as (
+    -- A window's edge sorts before a conversion at the same moment: it opens on it, and closes short of it.
+    edges as (
+        select
+            *,
+            count(case when unit_id is null then 1 end) over (
+                partition by comparison_id, user_key, outcome order by moment, unit_id is null rows unbounded preceding
+            ) as conversions_before
+        from timeline
+    ),
+
+    spans as (
         select
             comparison_id,
             user_key,
-            unit_id,
             outcome,
-            first_at,
-            first_weight,
-            first_conversions,
-            first_amount,
-            conversions_at_first,
-            amount_at_first,
-            amounts_at_first,
-            closes_at as moment
-        from firsts
-        where first_at < closes_at
-    ),
-
-    lasts as (
-        {{ adlift._as_of('closings', 'running', keys, {
-            'last_weight': 'weight',
-            'conversions_at_last': 'conversions_so_far',
-            'amount_at_last': 'amount_so_far',
-            'amounts_at_last': 'amounts_so_far',
-        }) }}
+            unit_id,
+            min(conversions_before) + 1 as first_ordinal,
+            max(conversions_before) as last_ordinal
+        from edges
+        where unit_id is not null
+        group by comparison_id, user_key, outcome, unit_id
     )
 
     select
-        comparison_id,
-        unit_id,
-        outcome,
-        first_at,
-        first_weight,
-        last_weight,
-        first_conversions + (conversions_at_last - conversions_at_first) as conversions,
+        spans.comparison_id,
+        spans.unit_id,
+        spans.outcome,
+        firsts.occurs_at as first_at,
+        firsts.weight as first_weight,
+        lasts.weight as last_weight,
+        firsts.conversions + (lasts.conversions_so_far - firsts.conversions_so_far) as conversions,
         -- Rounding in the running sum must not turn a value of zero into a tiny one.
-        first_amount
-        + case when amounts_at_last > amounts_at_first then amount_at_last - amount_at_first else 0 end as amount
-    from lasts
+        firsts.amount + case when lasts.amounts_so_far > firsts.amounts_so_far then lasts.amount_so_far - firsts.amount_so_far else 0 end
+            as amount
+    from spans
+    {% for edge in ['first', 'last'] %}
+    inner join numbered as {{ edge }}s
+        on
+            spans.comparison_id = {{ edge }}s.comparison_id
+            and spans.user_key = {{ edge }}s.user_key
+            and spans.outcome = {{ edge }}s.outcome
+            and spans.{{ edge }}_ordinal = {{ edge }}s.ordinal
+    {% endfor %}
+    where spans.first_ordinal <= spans.last_ordinal
 {%- endmacro %}
 
 

@@ -1,7 +1,8 @@
 -- One row per control chance and measure of a log study that converts before its user is exposed.
 -- Controls who are exposed later in their window drop out of sight. Those who stay stand in for them:
 -- a conversion is divided by the chance of having stayed unexposed until it, the product of 1 - h over
--- the later chances. `risk` is minus the logarithm of that product since the user's first chance.
+-- the later chances. `weight` is one over that product since the user's first chance, so a conversion
+-- counts for its own weight over that of the window, up to a limit.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set largest = adlift._log_design().largest_reweight %}
 
@@ -13,37 +14,54 @@ with chances as (
         chances.time_zero,
         chances.closes_at,
         chances.is_counted,
-        -- Bounded so that its exponential stays a number, even for a bot.
-        least(300, sum(-ln(greatest(1 - propensities.propensity, 1e0 / {{ largest }}))) over (
-            partition by chances.comparison_id, chances.user_key order by chances.time_zero
-        )) as risk
+        -ln(greatest(1 - propensities.propensity, 1e0 / {{ largest }})) as added_risk
     from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
     inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
         on chances.comparison_id = propensities.comparison_id and chances.unit_id = propensities.unit_id
     where chances.has_conversion and not chances.is_exposed
 ),
 
-risks as (
-    select comparison_id, user_key, risk, time_zero as moment from chances
-),
-
-unexposed_conversions as (
+timeline as (
     select
-        *,
-        occurs_at + 1 as moment
+        comparison_id,
+        user_key,
+        time_zero as moment,
+        added_risk,
+        case when is_counted then unit_id end as unit_id,
+        closes_at,
+        null as outcome,
+        null as conversions,
+        null as amount
+    from chances
+    union all
+    select
+        comparison_id,
+        user_key,
+        occurs_at as moment,
+        0 as added_risk,
+        null as unit_id,
+        null as closes_at,
+        outcome,
+        conversions,
+        amount
     from {{ ref('adlift', 'adlift_int_log_conversions') }}
     where coalesce(occurs_at < exposed_at, true)
 ),
 
-weighted_conversions as (
+running as (
     select
         *,
-        exp(risk) as weight
-    from ({{ adlift._as_of('unexposed_conversions', 'risks', ['comparison_id', 'user_key'], {'risk': 'risk'}) }}) as with_risk
+        -- The bound keeps the weight a number, even for a bot.
+        exp(least(300, sum(added_risk) over (partition by comparison_id, user_key order by moment))) as weight
+    from timeline
 ),
 
 windows as (
-    select * from chances where is_counted
+    select comparison_id, user_key, unit_id, moment as time_zero, closes_at, weight from running where unit_id is not null
+),
+
+weighted_conversions as (
+    select comparison_id, user_key, outcome, moment as occurs_at, conversions, amount, weight from running where outcome is not null
 ),
 
 totals as (
@@ -55,7 +73,7 @@ select
     totals.unit_id,
     measures.measure,
     {{ adlift._measure_value('measures.metric', 'totals') }} / greatest(
-        exp(windows.risk),
+        windows.weight,
         case when measures.metric = 'converters' then totals.first_weight else totals.last_weight end / {{ largest }}
     ) as adjusted
 from totals

@@ -1,5 +1,6 @@
 -- One row per sampled chance whose user has a past: how often and how lately they showed each signal,
--- strictly before it. A count over a horizon is the difference of a running count at its two ends.
+-- strictly before it. A count over a horizon is the difference of a running count at its two ends,
+-- which costs one sort however many events and chances a user has.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set horizons = adlift._log_design().horizons %}
 {% set signals = adlift._log_signals() | map(attribute='signal') | unique | list %}
@@ -33,13 +34,6 @@ past_events as (
         and (events.log_name = 'activity' or signals.signal is not null)
 ),
 
-running as (
-    select
-        *,
-        count(*) over (partition by comparison_id, user_key, signal order by moment) as events_so_far
-    from past_events
-),
-
 user_signals as (
     select
         comparison_id,
@@ -64,8 +58,20 @@ probes as (
     where user_signals.first_at < chances.event_at - horizons.horizon and (horizons.horizon = 0 or user_signals.signal >= 0)
 ),
 
-lookups as (
-    {{ adlift._as_of('probes', 'running', ['comparison_id', 'user_key', 'signal'], {'events_before': 'events_so_far', 'last_at': 'moment'}) }}
+timeline as (
+    select comparison_id, user_key, signal, moment, null as unit_id, null as horizon from past_events
+    union all
+    select comparison_id, user_key, signal, moment, unit_id, horizon from probes
+),
+
+-- A probe sorts before the events of its own moment, and so never sees them.
+running as (
+    select
+        *,
+        count(case when unit_id is null then 1 end) over so_far as events_before,
+        max(case when unit_id is null then moment end) over so_far as last_at
+    from timeline
+    window so_far as (partition by comparison_id, user_key, signal order by moment, unit_id is null rows unbounded preceding)
 ),
 
 by_signal as (
@@ -78,7 +84,8 @@ by_signal as (
         {% endfor %}
         cast(max(events_before) as integer) as events,
         (max(moment) - max(last_at)) / {{ adlift._duration(hours=1) }}e0 as hours_since_last
-    from lookups
+    from running
+    where unit_id is not null
     group by comparison_id, unit_id, signal
 )
 
