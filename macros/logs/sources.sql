@@ -34,7 +34,7 @@
         'input': input,
         'is_filled': "trim(concat(" ~ user_id.sql ~ ', ' ~ event_at.sql ~ ")) <> ''" if input.csv is not none else 'true',
         'user_id': adlift._as_user_id(user_id),
-        'time': adlift._as_time(dict(input, time_column=(relation.get('columns') or {}).get('event_at', 'event_at')), event_at),
+        'time': adlift._as_time(input, dict(event_at, mapped_from=(relation.get('columns') or {}).get('event_at', 'event_at'))),
         'event_name': adlift._as_label(adlift._log_column(input, own.name)) if is_named else 'null',
         'event_id': adlift._as_label(adlift._log_column(input, 'event_id')) if has_event_ids else 'null',
         'amount': adlift._log_number(input, adlift._log_column(input, own.amount)) if own.amount in input.columns else 'null',
