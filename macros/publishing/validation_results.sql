@@ -1,3 +1,3 @@
 {% macro _validation_results() %}
-    {{ return([]) }}
+    {{ return(['checks', 'balance', 'distributions', 'overlap', 'selection', 'chunks', 'segments']) }}
 {% endmacro %}

@@ -26,16 +26,7 @@ select
     believed.exposed_rate,
     believed.control_rate,
     naive.amplifier as naive_amplifier,
-    believed.amplifier,
-    believed.amplifier_low,
-    believed.amplifier_high,
-    believed.difference,
-    believed.difference_low,
-    believed.difference_high,
-    believed.p_value,
-    believed.difference * believed.reach as incremental,
-    believed.difference_low * believed.reach as incremental_low,
-    believed.difference_high * believed.reach as incremental_high,
+    {{ adlift._effect_columns('believed', 'believed.reach') }}
     comparisons.spend,
     case
         when measures.metric <> 'value' and believed.difference > 0
@@ -45,6 +36,7 @@ select
         when measures.metric = 'value' and believed.difference > 0
             then believed.difference * believed.reach / nullif(comparisons.spend, 0)
     end as incremental_roas,
+    selection_bias.selection,
     verdicts.verdict,
     verdicts.reason,
     comparisons.run_id
@@ -57,4 +49,6 @@ left join {{ ref('adlift', 'adlift_int_estimates') }} as naive
     on measures.comparison_id = naive.comparison_id and measures.measure = naive.measure and naive.estimator = 'naive'
 left join believed
     on measures.comparison_id = believed.comparison_id and measures.measure = believed.measure
+left join {{ ref('adlift', 'adlift_int_selection_bias') }} as selection_bias
+    on believed.comparison_id = selection_bias.comparison_id and believed.measure = selection_bias.measure
 where not measures.is_null_outcome

@@ -34,12 +34,19 @@ models:
       - {name: incremental, description: '{{ doc("adlift_incremental") }}'}
       - {name: incremental_low, description: '{{ doc("adlift_incremental_low") }}'}
       - {name: incremental_high, description: '{{ doc("adlift_incremental_high") }}'}
+      - {name: e_value, description: '{{ doc("adlift_e_value") }}'}
+      - {name: e_value_bound, description: '{{ doc("adlift_e_value_bound") }}'}
       - name: spend
         description: "Money spent on the exposure of this arm."
       - name: cost_per_incremental
         description: "`spend` over `incremental`, for converters and conversions. NULL unless the increment is positive."
       - name: incremental_roas
         description: "`incremental` over `spend`, for value. NULL unless the increment is positive."
+      - name: selection
+        description: >
+          `smart_cheating` where the naive amplifier is significantly above the adjusted one, since the
+          ads went to likely converters; `hard_users` where it is significantly below; else `neutral`.
+          NULL where the adjusted figures are.
       - {name: verdict, description: '{{ doc("adlift_verdict") }}'}
       - {name: reason, description: '{{ doc("adlift_reason") }}'}
       - {name: run_id, description: '{{ doc("adlift_run_id") }}'}

@@ -1,11 +1,39 @@
 -- One row for each comparison and measure: whether to believe it, and why.
-with warnings as (
+{# A cause comes before its symptoms. Defects of the data, which are not listed, come at `none`. #}
+{% set causes_first = [
+    'exposure_giveaway', 'outcome_giveaway', 'exposed_lost', none, 'overlap', 'null_outcome', 'effective_size', 'balance', 'events',
+] %}
+
+with troubles as (
     select
-        comparison_id,
-        min(message) as message
-    from {{ adlift._from_cohorts('findings', adlift._finding_columns() | list) }} as findings
-    where status in ('warn', 'fail')
-    group by comparison_id
+        measures.comparison_id,
+        measures.measure,
+        checks.status,
+        checks.message,
+        count(*) over (partition by measures.comparison_id, measures.measure) - 1 as others,
+        row_number() over (
+            partition by measures.comparison_id, measures.measure
+            order by
+                {{ adlift._severity('checks.status') }} desc,
+                case checks.check_name
+                    {% for check in causes_first if check %}
+                        when '{{ check }}' then {{ causes_first.index(check) }}
+                    {% endfor %}
+                    else {{ causes_first.index(none) }}
+                end asc,
+                checks.check_name asc,
+                round(abs(checks.value - checks.threshold), 9) desc,
+                checks.subject asc
+        ) as place
+    from {{ ref('adlift', 'adlift_int_measures') }} as measures
+    inner join {{ ref('adlift', 'adlift_int_checks') }} as checks
+        on measures.comparison_id = checks.comparison_id and measures.measure = coalesce(checks.measure, measures.measure)
+    where checks.status in ('warn', 'fail')
+),
+
+adjusted as (
+    select distinct comparison_id from {{ ref('adlift', 'adlift_int_checks') }}
+    where check_name = 'balance' and status <> 'not_evaluated'
 )
 
 select
@@ -13,10 +41,19 @@ select
     measures.measure,
     case
         when coalesce(comparisons.problem, measures.problem) is not null then 'not_estimable'
-        when warnings.message is not null then 'warn'
-        else 'pass'
+        else coalesce(troubles.status, 'pass')
     end as verdict,
-    coalesce(comparisons.problem, measures.problem, warnings.message, 'Every check that could be evaluated passes.') as reason
+    coalesce(
+        comparisons.problem,
+        measures.problem,
+        troubles.message || case when troubles.others > 0 then concat(' adlift_checks lists ', troubles.others, ' more.') else '' end,
+        case
+            when adjusted.comparison_id is null and not comparisons.has_propensity
+                then 'No check objects, but there is no feature to adjust for, so the figures hold only if exposure was randomized.'
+            else 'Every check that could be evaluated passes.'
+        end
+    ) as reason
 from {{ ref('adlift', 'adlift_int_measures') }} as measures
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on measures.comparison_id = comparisons.comparison_id
-left join warnings on measures.comparison_id = warnings.comparison_id
+left join troubles on measures.comparison_id = troubles.comparison_id and measures.measure = troubles.measure and troubles.place = 1
+left join adjusted on measures.comparison_id = adjusted.comparison_id

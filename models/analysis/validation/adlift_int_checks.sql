@@ -1,0 +1,16 @@
+-- One row for each comparison, check and subject. A row without a measure judges the whole arm.
+{% set columns = adlift._finding_columns() %}
+{% set sources = [adlift._from_cohorts('findings', columns | list)] %}
+{% for check in ['giveaways', 'overlap', 'effective_size', 'events', 'null_outcomes', 'balance'] %}
+    {% do sources.append(ref('adlift', 'adlift_int_check_' ~ check)) %}
+{% endfor %}
+
+{% for source in sources %}
+    {{ 'union all' if not loop.first }}
+    select
+        {% for name, type in columns.items() if name != 'message' %}
+            cast({{ name }} as {{ type }}) as {{ name }},
+        {% endfor %}
+        case when status <> 'pass' then message end as message
+    from {{ source }} as checks
+{% endfor %}

@@ -1,0 +1,110 @@
+-- One row for each comparison, feature and value or level: each arm's units, weight and squared
+-- weight. All feature diagnostics but the giveaways come from this one pass.
+{% set sizes = adlift._diagnostic_sizes() %}
+{% set sums = ['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square'] %}
+
+with widths as (
+    select
+        comparison_id,
+        count(*) as features
+    from {{ ref('adlift', 'adlift_int_features') }}
+    where feature_type <> 'segment'
+    group by comparison_id
+),
+
+read_rates as (
+    select
+        arms.comparison_id,
+        arms.is_exposed,
+        least(arms.draw_rate, greatest(
+            {{ sizes.least_units }}e0,
+            case when arms.is_large then {{ sizes.cells_if_sampled }}e0 else {{ sizes.cells }}e0 end / widths.features
+        ) / arms.units) as read_rate
+    from {{ ref('adlift', 'adlift_int_arms') }} as arms
+    inner join widths on arms.comparison_id = widths.comparison_id
+),
+
+-- Drawn whatever their outcome, so within an arm they all stand for equally many units.
+drawn as (
+    select
+        units.comparison_id,
+        units.is_exposed,
+        units.weight / units.backscale as weight,
+        units.numbers,
+        units.labels
+    from {{ ref('adlift', 'adlift_int_weighted_units') }} as units
+    inner join read_rates on units.comparison_id = read_rates.comparison_id and units.is_exposed = read_rates.is_exposed
+    where units.draw < read_rates.read_rate
+),
+
+{% for type in ['number', 'label'] %}
+    {{ type }}_tallies as (
+        select
+            comparison_id,
+            slot,
+            cell,
+            {% for arm, in_arm in {'exposed': 'is_exposed', 'control': 'not is_exposed'}.items() %}
+                count(*) filter (where {{ in_arm }}) as {{ arm }}_units,
+                sum(case when {{ in_arm }} then weight else 0 end) as {{ arm }}_weight,
+                sum(case when {{ in_arm }} then weight * weight else 0 end) as {{ arm }}_square{{ ',' if not loop.last }}
+            {% endfor %}
+        from (
+            select
+                comparison_id,
+                is_exposed,
+                weight,
+                {{ adlift._explode(type ~ 's', 'slot', 'cell') }}
+            from drawn
+        ) as cells
+        group by comparison_id, slot, cell
+    ),
+{% endfor %}
+
+-- Pooling rare levels bounds the results, and keeps a label that names single users out of them.
+pooled_labels as (
+    select
+        *,
+        case
+            when cell is null then '(missing)'
+            when
+                exposed_units + control_units >= {{ sizes.least_level_units }}
+                and row_number() over (
+                    partition by comparison_id, slot
+                    order by
+                        1e0 * exposed_units / greatest(all_exposed, 1) + 1e0 * control_units / greatest(all_controls, 1) desc,
+                        cell asc
+                ) <= {{ sizes.most_levels }}
+                then cell
+            else '(other)'
+        end as level
+    from (
+        select
+            *,
+            sum(exposed_units) over (partition by comparison_id, slot) as all_exposed,
+            sum(control_units) over (partition by comparison_id, slot) as all_controls
+        from label_tallies
+    ) as with_totals
+)
+
+select
+    comparison_id,
+    'number' as feature_type,
+    slot,
+    cell as tally_value,
+    case when cell is null then '(missing)' end as level,
+    {{ sums | join(', ') }}
+from number_tallies
+
+union all
+
+select
+    comparison_id,
+    'label' as feature_type,
+    slot,
+    null as tally_value,
+    level,
+    {% for column in sums %}
+        sum({{ column }}) as {{ column }}{{ ',' if not loop.last }}
+    {% endfor %}
+from pooled_labels
+group by comparison_id, slot, level

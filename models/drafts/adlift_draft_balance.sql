@@ -1,0 +1,126 @@
+-- One row for each study, arm, feature and level: the rank and mean tests, before and after weighting.
+{% set tallies = ref('adlift', 'adlift_int_feature_tallies') %}
+{% set feature = 'comparison_id, feature_type, slot' %}
+{% set test = ['comparison_id', 'feature_type', 'slot', 'level'] %}
+{% set sums = ['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square'] %}
+{% set statistics = {
+    'mean': ['exposed_mean', 'control_mean', 'std_mean_diff', 'mean_z', 'mean_p'],
+    'rank': ['rank_effect', 'rank_z', 'rank_p', 'rank_imbalance'],
+} %}
+
+with totals as (
+    select
+        {{ feature }},
+        {% for column in sums %}
+            sum({{ column }}) as {{ column }},
+        {% endfor %}
+        count(*) = 1 and coalesce(min(level), '') <> '(other)' as is_constant
+    from {{ tallies }}
+    group by {{ feature }}
+),
+
+-- A number is tested where it is present. A level, or being missing, is tested as a flag.
+levels as (
+    select
+        totals.comparison_id,
+        totals.feature_type,
+        totals.slot,
+        tallies.level,
+        flags.flag as tally_value,
+        {% for column in sums %}
+            {% set units = column.split('_')[0] ~ '_units' %}
+            case
+                when flags.flag = 1 then tallies.{{ column }}
+                when totals.{{ units }} = tallies.{{ units }} then 0
+                else greatest(totals.{{ column }} - tallies.{{ column }}, 0)
+            end as {{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from {{ tallies }} as tallies
+    inner join totals on {{ adlift._same_group(test[:3], 'tallies', 'totals') }}
+    cross join (values (0e0), (1e0)) as flags (flag)
+    where tallies.level is not null
+),
+
+tested as (
+    select {{ test | join(', ') }}, tally_value, {{ sums | join(', ') }} from {{ tallies }}
+    where level is null
+    union all
+    select {{ test | join(', ') }}, tally_value, {{ sums | join(', ') }} from levels
+),
+
+tally_before as (
+    select
+        {{ test | join(', ') }},
+        tally_value,
+        {% for column in sums %}
+            1e0 * {{ column.split('_')[0] }}_units as {{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from tested
+    where exposed_units + control_units > 0
+),
+
+tally_after as (
+    select * from tested
+    where exposed_weight + control_weight > 0
+),
+
+{% for stage in ['before', 'after'] %}
+    mean_{{ stage }} as (
+        {{ adlift._mean_statistics('tally_' ~ stage, test) }}
+    ),
+
+    rank_{{ stage }} as (
+        {{ adlift._rank_statistics('tally_' ~ stage, test) }}
+    ),
+{% endfor %}
+
+tests as (
+    select {{ feature }}, cast(null as string) as level from totals
+    where feature_type = 'number'
+    union all
+    select {{ feature }}, level from {{ tallies }}
+    where level is not null
+),
+
+results as (
+    select
+        tests.*,
+        {% for stage in ['before', 'after'] %}
+            {% for kind, columns in statistics.items() %}
+                {% for column in columns %}
+                    {{ kind }}_{{ stage }}.{{ column }} as {{ column }}_{{ stage }},
+                {% endfor %}
+            {% endfor %}
+        {% endfor %}
+        0.01 / greatest(count(rank_after.rank_p) over (partition by tests.comparison_id), 1) as chance_limit
+    from tests
+    {% for name in ['mean_before', 'rank_before', 'mean_after', 'rank_after'] %}
+        left join {{ name }} on {{ adlift._same_group(test, 'tests', name) }}
+    {% endfor %}
+)
+
+{# rank_p is too eager where a small arm happens to lack a rare level, and rank_z under uneven weights. #}
+{% set is_beyond_chance = 'greatest(results.rank_p_after, ' ~ adlift._normal_p_value('results.rank_z_after') ~ ') < results.chance_limit' %}
+select
+    comparisons.study,
+    comparisons.arm,
+    features.feature,
+    results.level,
+    totals.is_constant,
+    {{ adlift._check_status('balance', 'abs(results.rank_imbalance_after)', is_beyond_chance, is_beyond_chance) }} as status,
+    {% for column in statistics.mean + statistics.rank %}
+        results.{{ column }}_before,
+        results.{{ column }}_after,
+    {% endfor %}
+    {% for z in ['mean_z', 'rank_z'] %}
+        case
+            when abs(results.{{ z }}_before) > 1e-9 then 100 * (1 - abs(results.{{ z }}_after / results.{{ z }}_before))
+        end as {{ z }}_reduction,
+    {% endfor %}
+    cast(totals.exposed_units as bigint) as exposed_units,
+    cast(totals.control_units as bigint) as control_units,
+    comparisons.run_id
+from results
+inner join totals on {{ adlift._same_group(test[:3], 'results', 'totals') }}
+inner join {{ ref('adlift', 'adlift_int_features') }} as features on {{ adlift._same_group(test[:3], 'results', 'features') }}
+inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on results.comparison_id = comparisons.comparison_id
