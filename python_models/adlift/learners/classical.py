@@ -165,7 +165,9 @@ def _lasso(
     matrix: sparse.csr_matrix, target: Floats, weight: Floats, family: Family, multiple: float
 ) -> tuple[Floats, float]:
     """Iteratively reweighted least squares, since scikit-learn has no L1 Poisson regression."""
-    penalty = multiple * np.sqrt(np.sum((weight * (target - np.average(target, weights=weight))) ** 2))
+    penalty = multiple * np.sqrt(
+        np.sum((weight * (target - np.average(target, weights=weight))) ** 2)
+    )
     score = np.full(len(target), family.link(np.array(np.average(target, weights=weight))))
     model = Lasso(warm_start=True, max_iter=200)
     by_column = matrix.tocsc()
