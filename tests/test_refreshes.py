@@ -79,7 +79,7 @@ def test_a_mistake_or_a_locked_database_replaces_nothing(project, night):
 
     with duckdb.connect(project.database, read_only=True):
         output = project.dbt("run", variables=night("kept"), fails=True)
-    assert "Could not set lock on file" in output
+    assert "is locked by another program" in output
     assert "Traceback" not in output
     assert runs(project) == before
 

@@ -1,3 +1,12 @@
+{% macro _var_names() %}
+    {{ return([
+        'adlift_studies', 'adlift_only', 'adlift_export', 'adlift_thresholds', 'adlift_ignore_ids',
+        'adlift_users', 'adlift_activity', 'adlift_impressions', 'adlift_outcomes', 'adlift_audiences',
+        'adlift_timezone', 'adlift_complete_through',
+    ]) }}
+{% endmacro %}
+
+
 {# The optional keys that every study has. #}
 {% macro _study_defaults() %}
     {{ return({

@@ -1,4 +1,4 @@
-{# Stops the run, before any work, unless dbt's Python has the library at this package's version. #}
+{# Stops the run unless dbt's Python has the library at this package's version. #}
 {% macro _check_python_half() %}
     {% set relation = ref('adlift', 'adlift_int_python_half') %}
     {% if not execute or flags.WHICH not in ['run', 'build', 'retry'] %}{{ return('') }}{% endif %}

@@ -2,6 +2,9 @@
 -- whatever the outcome.
 {{ config(materialized='view') }}
 
+{# Asked no earlier than this, so that Python's imports overlap with the cohorts' SQL. #}
+{% do adlift._check_python_half() %}
+
 select
     comparison_id,
     unit_id,
