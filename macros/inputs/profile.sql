@@ -54,7 +54,7 @@
                     case when text like '%,%' then 'unclear_comma' when text like '%.%' then 'unclear_point' else 'formatted' end
                 when {{ adlift._is_number(bare, '.') }} then 'point'
                 when {{ adlift._is_number(bare, ',') }} then 'comma'
-                when {{ adlift._days_since_1970('text') }} is not null then 'time'
+                when {{ adlift._matches('lower(trim(text))', adlift._time_pattern()) }} then 'time'
                 else 'other'
             end as spelling
         from distinct_values
@@ -66,9 +66,24 @@
         sum(cells) as cells,
         sum(case when cells < 5 then cells else 0 end) as rare_cells,
         count(*) as levels,
+        max(text like '%:%') as has_clock,
         min(text) as example
     from spelled
     group by slot, spelling
+{% endmacro %}
+
+
+{# Text that starts like a date, in any order and with the month in digits or in English. #}
+{% macro _time_pattern() %}
+    {% set month = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*' %}
+    {% set day, year = '(0?[1-9]|[12][0-9]|3[01])', '(19|20)[0-9]{2}' %}
+    {% set dates = [
+        year ~ '[-/.]' ~ day ~ '[-/.]' ~ day,
+        day ~ '[-/.]' ~ day ~ '[-/.]' ~ year,
+        day ~ '/' ~ day ~ '/[0-9]{2}',
+        '(' ~ day ~ '[-/. ]+' ~ month ~ '|' ~ month ~ '[-/. ]+' ~ day ~ ')[-/., ]+(' ~ year ~ '|[0-9]{2})',
+    ] %}
+    {{ return('(' ~ dates | join('|') ~ ')([ t,].*)?') }}
 {% endmacro %}
 
 
@@ -107,8 +122,10 @@
     {{ return({
         'reading': reading,
         'decimal_mark': decimal_mark,
+        'iso_time': adlift._iso_time(input, column) if reading == 'time' else none,
         'is_formatted': decimal_mark == ',' or tally | reject('in', ['whole', 'zero_padded', 'plain', 'missing', 'flag']) | list | length > 0,
         'has_flags': flags > 0,
+        'has_clock': tally.get('time', {}).get('has_clock'),
         'is_whole': is_whole,
         'is_zero_padded': 'zero_padded' in tally,
         'may_be_code': reading == 'number' and is_whole and 2 < levels <= 5000 and (input.csv is none or 'zero_padded' in tally),

@@ -14,7 +14,7 @@
     {% if column.type in ['boolean', 'integer'] %}{{ return(adlift._double(column.sql)) }}{% endif %}
     {% if column.type == 'number' %}{{ return(adlift._finite(column.sql)) }}{% endif %}
     {% if column.type != 'text' or column.reading == 'time' %}
-        {{ return(adlift._finite(adlift._days_since_1970(column.sql))) }}
+        {{ return(adlift._finite(adlift._days_since_1970(column.get('iso_time') or column.sql))) }}
     {% endif %}
 
     {% set digits = 'cast(' ~ column.sql ~ ' as string)' %}
@@ -48,6 +48,9 @@
 {# A CSV column in the type that a table would give it, for the user's own SQL. #}
 {% macro _as_natural(column) %}
     {% if column.reading == 'flag' %}{{ return('(' ~ adlift._as_number(column) ~ ' = 1)') }}{% endif %}
+    {% if column.reading == 'time' %}
+        {{ return('try_cast(' ~ column.iso_time ~ (' as timestamp)' if column.has_clock else ' as date)')) }}
+    {% endif %}
     {% if column.reading != 'number' or column.is_zero_padded or column.unreadable %}{{ return(adlift._as_label(column)) }}{% endif %}
     {% if column.is_whole and not column.is_formatted %}{{ return('try_cast(' ~ column.sql ~ ' as bigint)') }}{% endif %}
     {{ return(adlift._as_number(column)) }}

@@ -48,8 +48,8 @@ select
     'exposed_lost' as check_name,
     null as subject,
     exposed_without_id as value,
-    case when exposed_without_id > 0.5 then 0.5 else 0.1 end as threshold,
-    case when exposed_without_id > 0.5 then 'fail' when exposed_without_id > 0.1 then 'warn' else 'pass' end as status,
+    {{ adlift._check_threshold('exposed_lost', 'exposed_without_id') }} as threshold,
+    {{ adlift._check_status('exposed_lost', 'exposed_without_id') }} as status,
     concat(
         cast(round(100 * exposed_without_id) as integer),
         '% of the exposed have no user id and are left out; fill in the ids, or remove the key "user_id".'
