@@ -15,7 +15,9 @@ TABLE = base_table().assign(
     history=lambda table: RNG.lognormal(6 + table.p, 1).round(2),
     visits=lambda table: RNG.poisson(5 * table.p),
     mobile=lambda table: RNG.random(len(table)) < table.p,
-    joined=lambda table: pd.Timestamp("2020-01-01") + pd.to_timedelta(table.user_id % 900, "D"),
+    joined=lambda table: (
+        pd.Timestamp("2020-01-01") + pd.to_timedelta(RNG.integers(0, 900, len(table)), "D")
+    ),
 )[["user_id", "exposed", "converted", "amount", "segment", "history", "visits", "mobile", "joined"]]
 SETTINGS = {
     "outcomes": ["converted", "amount"],
