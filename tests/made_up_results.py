@@ -75,9 +75,9 @@ def study_rows(name, features=3, label="north", **changes):
             "control_share_after": bin / 55,
         }
         add("overlap", bin=bin, propensity_low=bin / 20, propensity_high=(bin + 1) / 20, **shares)
-        add("distributions", feature=label, bin=bin, level=f"{label} {bin}", bin_low=None, **shares)
+        add("distributions", feature=label, bin=bin, level=f"{label} {bin}", bin_low=None, bin_high=None, **shares)
         for number in range(1, features):
-            add("distributions", feature=f"f{number}", bin=bin, level=None, bin_low=bin, **shares)
+            add("distributions", feature=f"f{number}", bin=bin, level=None, bin_low=bin, bin_high=bin, **shares)
         add("chunks", chunk=bin, amplifier=1 + bin / 11)
         for group in ("exposed", "control"):
             add(
@@ -100,7 +100,7 @@ def study_rows(name, features=3, label="north", **changes):
     groups = dict(zip([f"share_{g}" for g in "abcde"], [0.85, 0.03, 0.09, 0.02, 0.01], strict=True))
     rates = {"ctr": 0.12, "cvr": 0.03, "tcvr": 0.02, "tcvr_low": 0.009, "tcvr_high": 0.031}
     riders = {"free_rider_share": 0.33, "free_rider_share_low": 0.1, "free_rider_share_high": 0.6}
-    add("click_strata", item=label, **groups, **rates, **riders)
+    add("click_strata", item=label, verdict="pass", **groups, **rates, **riders)
     return tables
 
 

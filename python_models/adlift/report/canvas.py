@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -32,7 +33,7 @@ COLOURS = {
 }
 WIDTH = 4.4
 """Inches. A chart fills a phone, or half a page, at about its natural size."""
-LONGEST_LABEL = 26
+LONGEST_LINE = 26
 
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -118,8 +119,11 @@ def listings(
     x_label: str, labels: Sequence[str], titles: Sequence[str], row_height: float = 0.3
 ) -> list[Axes]:
     """Side by side, on one scale, with a row for each label: from the top, at y = 0, 1, ..."""
-    shown = [shortened(label, LONGEST_LABEL // len(titles)) for label in labels]
-    left, top = 0.2 + 0.068 * max(map(len, shown)), 0.28 if any(titles) else 0.08
+    shown = [_wrapped(label, LONGEST_LINE // len(titles)) for label in labels]
+    if any("\n" in label for label in shown):
+        row_height = max(row_height, 0.31)
+    longest = max(len(line) for label in shown for line in label.split("\n"))
+    left, top = 0.2 + 0.064 * longest, 0.28 if any(titles) else 0.08
     figure = _figure(0.54 + top + row_height * len(shown), left, top)
     row = _row(figure, titles, x_label, sharex=True)
     for panel in row:
@@ -128,11 +132,16 @@ def listings(
     # Plain text is drawn several times faster than ticks.
     margin = row[0].get_yaxis_transform()
     for place, label in enumerate(shown):
-        row[0].text(-0.03, place, label, transform=margin, ha="right", va="center")
+        row[0].text(-0.03, place, label, transform=margin, ha="right", va="center", linespacing=1)
     return row
 
 
-def shortened(label: str, longest: int = LONGEST_LABEL) -> str:
+def _wrapped(label: str, width: int) -> str:
+    first, *rest = textwrap.wrap(wording.printable(label), width) or [""]
+    return f"{first}\n{shortened(' '.join(rest), width)}" if rest else first
+
+
+def shortened(label: str, longest: int) -> str:
     """Cut in the middle: generated names differ at either end."""
     label = wording.printable(label)
     half = longest // 2

@@ -34,10 +34,10 @@ def overlap(rows: Sequence[Row]) -> Axes:
     rows = ordered(rows, "bin")
     places = column(rows, "bin")
     panels = _before_and_after("Chance of being exposed (propensity)", rows, places)
-    marked = _spread(len(rows))
+    marked = _spread(places)
+    names = [wording.percent(rows[i]["propensity_low"]) for i in marked]
     for panel in panels:
-        middles = [(rows[i]["propensity_low"] + rows[i]["propensity_high"]) / 2 for i in marked]
-        panel.set_xticks(places[marked], map(wording.percent, middles))
+        panel.set_xticks(places[marked] - 0.5, names)
     return panels[0]
 
 
@@ -66,10 +66,14 @@ def distribution(rows: Sequence[Row]) -> Axes:
     places = np.array([*range(len(numbers)), *[len(numbers) + gap] * len(missing)])
     label = canvas.shortened(rows[0]["feature"], 36) + ", low to high"
     panels = _before_and_after(label, numbers + missing, places)
-    marked = _spread(len(numbers))[: 2 if missing else 3]
-    names = [wording.compact(numbers[i]["bin_low"]) for i in marked] + ["missing"] * len(missing)
+    ticks = {}
+    for index in _spread(places[: len(numbers)])[: 2 if missing else 3]:
+        low, high = numbers[index]["bin_low"], numbers[index]["bin_high"]
+        ticks[index if low == high else index - 0.5] = wording.compact(low)
+    if missing:
+        ticks[places[-1]] = "missing"
     for panel in panels:
-        panel.set_xticks([*marked, *places[len(numbers) :]], names)
+        panel.set_xticks(list(ticks), list(ticks.values()))
     return panels[0]
 
 
@@ -104,17 +108,22 @@ def _before_and_after(x_label: str, rows: Sequence[Row], places: np.ndarray) -> 
     return panels
 
 
-def _spread(length: int) -> list[int]:
-    """Three positions along an axis, clear of its ends."""
-    return sorted({int(share * length) for share in (0.12, 0.5, 0.88)})
+def _spread(places: np.ndarray) -> list[int]:
+    """Which of these rising places to label: up to three, clear of each other."""
+    span = places[-1] - places[0]
+    marked: list[int] = []
+    for share in (0.1, 0.5, 0.9):
+        nearest = int(abs(places - places[0] - share * span).argmin())
+        if not marked or places[nearest] - places[marked[-1]] > 0.3 * span:
+            marked.append(nearest)
+    return marked
 
 
 @chart
 def chunks(rows: Sequence[Row], lead: Row) -> Axes:
     panel = canvas.axes("Lift within a chunk", "Chunks")
     lifts = column(rows, "amplifier") - 1
-    counts, edges = np.histogram(lifts[~np.isnan(lifts)], bins=min(10, len(rows)))
-    panel.stairs(counts, edges, fill=True, color=COLOURS["sky"])
+    panel.hist(lifts, bins=min(10, len(rows)), color=COLOURS["sky"], edgecolor="white")
     panel.axvline(lead["amplifier"] - 1, color=COLOURS["ink"])
     panel.axvline(0, color=COLOURS["grey"], linewidth=1, linestyle=":")
     panel.xaxis.set_major_formatter(canvas.lift_ticks())
@@ -171,8 +180,8 @@ def click_groups(rows: Sequence[Row]) -> Axes:
 
 
 @chart
-def uplift_curve(rows: Sequence[Row]) -> Axes:
-    panel = canvas.axes("Share of users reached, best first", "Incremental conversions")
+def uplift_curve(rows: Sequence[Row], metric: str) -> Axes:
+    panel = canvas.axes("Share of users reached, best first", f"Incremental {metric}")
     looks = {"tcvr": (COLOURS["blue"], "-"), "cvr": (COLOURS["orange"], "--")}
     for ranking, points in grouped(rows, "ranking").items():
         points = ordered(points, "share_reached")
@@ -201,7 +210,7 @@ def history(runs: Sequence[Row]) -> Axes:
 
     span = runs[-1]["run_at"] - runs[0]["run_at"]
     pattern = "%d %b %H:%M" if span.days < 3 else "%d %b %Y"
-    marked = _spread(len(runs))
+    marked = _spread(places)
     panel.set_xticks(marked, [runs[i]["run_at"].strftime(pattern).lstrip("0") for i in marked])
     panel.set_xlim(-0.5, len(runs) - 0.5)
     panel.yaxis.set_major_formatter(canvas.lift_ticks())

@@ -16,7 +16,7 @@ LIMITS = {
     "balance_rows": 12,
     "distributions": 4,
     "segment_values": 12,
-    "items": 12,
+    "click_items": 12,
     "runs": 60,
 }
 """How much of a large result is unfolded or drawn. Tables beside the charts hold the rest."""

@@ -41,7 +41,7 @@ def grouped(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:
 
 
 def ordered(rows: Iterable[Row], column: str) -> list[Row]:
-    return sorted(rows, key=lambda row: row[column])
+    return sorted(rows, key=lambda row: (row[column] is None, row[column]))
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,10 @@ class Arm(_Part):
     def outcomes(self) -> list[Outcome]:
         return [Outcome(*part) for part in self.split("outcome")]
 
-    @cached_property
-    def checks(self) -> list[Row]:
-        """Every check that wants attention, then one row for each other check and status."""
-        shown: dict[Any, Row] = {}
-        for row in sorted(self.tables["checks"], key=_check_order):
-            is_notable = row["status"] in ("warn", "fail")
-            key = (row["check_name"], row["status"], row["message"] if is_notable else None)
-            shown.setdefault(key, {**row, "count": 0})["count"] += 1
-        return list(shown.values())
+    def checks(self, status: str) -> dict[str, list[Row]]:
+        """The checks that ended so, by name."""
+        rows = (row for row in self.tables["checks"] if row["status"] == status)
+        return grouped(sorted(rows, key=lambda row: row["message"] or ""), "check_name")
 
     @cached_property
     def features(self) -> list[Row]:
@@ -145,10 +140,6 @@ def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
             nearest = get_close_matches(name, found, n=1, cutoff=0)[0]
             raise ResultsError(f'no study is named "{name}"; the nearest is "{nearest}"')
     return [Study(name, found[name]) for name in dict.fromkeys(wanted or found)]
-
-
-def _check_order(row: Row) -> tuple[Any, ...]:
-    return BY_SEVERITY.index(row["status"]), row["check_name"], row["message"] or ""
 
 
 def _balance_order(row: Row) -> tuple[Any, ...]:

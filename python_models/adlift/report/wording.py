@@ -10,6 +10,15 @@ from adlift.report.studies import is_believed
 MISSING = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
 
+_CHECKS = {
+    "balance": "feature balance",
+    "effective_size": "effective group size",
+    "events": "number of conversions",
+    "null_outcome": "outcomes that the ad cannot cause",
+    "exposure_giveaway": "features that give exposure away",
+    "outcome_giveaway": "features that give the outcome away",
+    "exposed_lost": "exposed users lost",
+}
 _EXAMPLE = re.compile(r' \(such as ".*?"\)|,? such as ".*?"(?:,(?= [a-z])|(?=[,;:.) ]|$))', re.S)
 
 
@@ -23,7 +32,7 @@ def number(value: float | None) -> str:
 
 
 def count(value: float | None) -> str:
-    return number(round(value) if value is not None and abs(value) >= 10 else value)
+    return number(round(value) if value is not None and abs(value) >= 2 else value)
 
 
 def compact(value: float) -> str:
@@ -64,6 +73,10 @@ def size(value: float | None) -> str:
 
 def feature(row: Row) -> str:
     return str(row["feature"] if row["level"] is None else f"{row['feature']}: {row['level']}")
+
+
+def check(name: str) -> str:
+    return _CHECKS.get(name, name.replace("_", " "))
 
 
 def sentence_case(text: str) -> str:
