@@ -15,7 +15,7 @@ models:
     +materialized: table
     +schema: adlift_work
     # Elsewhere only the macros are of use: studies need Python models.
-    +enabled: "{{ target.type == 'duckdb' }}"
+    +enabled: "{{ target.type in ['duckdb', 'adlift_spark'] }}"
     results:
       +materialized: adlift_result
       +schema: null

@@ -4,7 +4,7 @@
     {{ return(adapter.dispatch('_array', 'adlift')(expressions, type)) }}
 {% endmacro %}
 
-{% macro duckdb___array(expressions, type) %}
+{% macro default___array(expressions, type) %}
     {{ return('cast([' ~ expressions | join(',\n') ~ '] as ' ~ type ~ '[])') }}
 {% endmacro %}
 
@@ -13,7 +13,7 @@
     {{ return(adapter.dispatch('_array_type', 'adlift')(type)) }}
 {% endmacro %}
 
-{% macro duckdb___array_type(type) %}
+{% macro default___array_type(type) %}
     {{ return(type ~ '[]') }}
 {% endmacro %}
 
@@ -22,7 +22,7 @@
     {{ return(adapter.dispatch('_element', 'adlift')(array, slot)) }}
 {% endmacro %}
 
-{% macro duckdb___element(array, slot) %}
+{% macro default___element(array, slot) %}
     {{ return(array ~ '[' ~ slot ~ ']') }}
 {% endmacro %}
 
@@ -32,6 +32,6 @@
     {{ return(adapter.dispatch('_explode', 'adlift')(array, slot, value)) }}
 {% endmacro %}
 
-{% macro duckdb___explode(array, slot, value) %}
+{% macro default___explode(array, slot, value) %}
     {{ return('generate_subscripts(' ~ array ~ ', 1) as ' ~ slot ~ ', unnest(' ~ array ~ ') as ' ~ value) }}
 {% endmacro %}

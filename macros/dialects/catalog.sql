@@ -4,7 +4,7 @@
     {{ return(adapter.dispatch('_describe', 'adlift')(query)) }}
 {% endmacro %}
 
-{% macro duckdb___describe(query) %}
+{% macro default___describe(query) %}
     {% set families = {
         'text': 'VARCHAR$|ENUM|UUID$',
         'boolean': 'BOOLEAN$',
@@ -35,7 +35,7 @@
     {{ return(adapter.dispatch('_fetch', 'adlift')(query)) }}
 {% endmacro %}
 
-{% macro duckdb___fetch(query) %}
+{% macro default___fetch(query) %}
     {{ return(adlift._json_rows('select to_json(fetched) from (' ~ query ~ ') as fetched')) }}
 {% endmacro %}
 
@@ -51,7 +51,7 @@
     {{ return(adapter.dispatch('_objection', 'adlift')(query)) }}
 {% endmacro %}
 
-{% macro duckdb___objection(query) %}
+{% macro default___objection(query) %}
     {% set plan = 'json_serialize_plan(' ~ adlift._text(query) ~ ', optimize := false)' %}
     {% set message = adlift._fetch('select ' ~ plan ~ " ->> 'error_message' as message")[0].message %}
     {# A plan that only fails to serialize was understood. #}

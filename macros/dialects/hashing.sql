@@ -3,7 +3,7 @@
     {{ return(adapter.dispatch('_hash', 'adlift')(expressions)) }}
 {% endmacro %}
 
-{% macro duckdb___hash(expressions) %}
+{% macro default___hash(expressions) %}
     {# The inner hash combines its arguments with xor; the outer one mixes them. #}
     {{ return('cast(hash(hash(' ~ expressions | join(', ') ~ ')) >> 1 as bigint)') }}
 {% endmacro %}

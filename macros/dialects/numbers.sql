@@ -7,12 +7,6 @@
     {{ return('cast(' ~ expression ~ ' as double)') }}
 {% endmacro %}
 
-{% macro postgres___double(expression) %}
-    {# PostgreSQL casts a boolean to no other number than an integer, and that would round the rest. #}
-    {% set text = 'cast(' ~ expression ~ ' as text)' %}
-    {{ return("(case " ~ text ~ " when 'true' then 1 when 'false' then 0 else cast(" ~ text ~ " as double precision) end)") }}
-{% endmacro %}
-
 
 {# A double that is NULL in place of NaN or infinity. Every engine sorts NaN above all numbers. #}
 {% macro _finite(expression) %}
@@ -26,6 +20,6 @@
     {{ return(adapter.dispatch('_count_text', 'adlift')(expression)) }}
 {% endmacro %}
 
-{% macro duckdb___count_text(expression) %}
+{% macro default___count_text(expression) %}
     {{ return("format('{:,}', cast(" ~ expression ~ ' as bigint))') }}
 {% endmacro %}

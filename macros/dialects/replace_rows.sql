@@ -4,7 +4,7 @@
     {{ return(adapter.dispatch('_replace_rows', 'adlift')(result, draft, is_kept)) }}
 {% endmacro %}
 
-{% macro duckdb___replace_rows(result, draft, is_kept) %}
+{% macro default___replace_rows(result, draft, is_kept) %}
     create table if not exists {{ result }} as select * from {{ draft }} where false;
     create or replace table {{ result }} as
     select * from {{ draft }}

@@ -3,7 +3,7 @@
     {{ return(adapter.dispatch('_matches', 'adlift')(text, adlift._text(pattern))) }}
 {% endmacro %}
 
-{% macro duckdb___matches(text, pattern) %}
+{% macro default___matches(text, pattern) %}
     {{ return('regexp_full_match(' ~ text ~ ', ' ~ pattern ~ ')') }}
 {% endmacro %}
 
@@ -12,7 +12,7 @@
     {{ return(adapter.dispatch('_remove_matches', 'adlift')(text, adlift._text(pattern))) }}
 {% endmacro %}
 
-{% macro duckdb___remove_matches(text, pattern) %}
+{% macro default___remove_matches(text, pattern) %}
     {{ return('regexp_replace(' ~ text ~ ', ' ~ pattern ~ ", '', 'g')") }}
 {% endmacro %}
 
@@ -22,7 +22,7 @@
     {{ return(adapter.dispatch('_days_since_1970', 'adlift')(expression)) }}
 {% endmacro %}
 
-{% macro duckdb___days_since_1970(expression) %}
+{% macro default___days_since_1970(expression) %}
     {# Through text, so that a time with a zone is not first moved to the machine's own. #}
     {{ return('(epoch(try_cast(cast(' ~ expression ~ ' as string) as timestamp)) / 86400)') }}
 {% endmacro %}

@@ -16,6 +16,7 @@
 {# The studies as the user wrote them, or none if the var is not set. #}
 {% macro _given_studies() %}
     {% set given = adlift._demo_studies() if adlift._is_demo() else var('adlift_studies', none) %}
+    {% if given %}{% do adlift._check_engine() %}{% endif %}
     {{ return(none if given is none else adlift._as_list(given)) }}
 {% endmacro %}
 
@@ -23,7 +24,7 @@
 {# Whether a model that serves only the log studies, or only those with one of `keys`, is enabled.
    dbt asks this of many models while it parses, so it skips the checks. #}
 {% macro _is_needed(sort=none, keys=none) %}
-    {% for study in adlift._given_studies() or [] if study is mapping and target.type == 'duckdb' %}
+    {% for study in adlift._given_studies() or [] if study is mapping %}
         {% if sort in [none, adlift._sort_of(study)] and (keys is none or keys | select('in', study) | list) %}
             {{ return(true) }}
         {% endif %}

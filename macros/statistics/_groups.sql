@@ -12,7 +12,7 @@
 {# A join condition under which NULL is a group like any other. #}
 {% macro _same_group(group_by, left, right) -%}
     {% for column in group_by -%}
-        {{ left }}.{{ column }} is not distinct from {{ right }}.{{ column }}{{ ' and ' if not loop.last }}
+        {{ adlift._is_same(left ~ '.' ~ column, right ~ '.' ~ column) }}{{ ' and ' if not loop.last }}
     {%- else -%}
         true
     {%- endfor %}
