@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
 
-.PHONY: setup run test test-install lint lock
+.PHONY: setup run test test-install lint benchmark lock
 
 setup: .venv/installed
 
@@ -28,7 +29,15 @@ lint: setup
 	$(BIN)/mypy
 	ADLIFT_DATABASE=:memory: $(BIN)/sqlfluff lint models tests/dbt
 
+# The peers are not locked, but may not move what is.
+benchmark: setup
+	$(BIN)/pip install --upgrade "pip>=25.1" --quiet
+	$(BIN)/pip install --group peers --constraint requirements.lock --quiet
+	$(BIN)/python -m benchmarks.peers
+
 # Needs uv.
 lock:
-	uv pip compile pyproject.toml --extra duckdb --extra gci --group dev --universal \
-		--python-version 3.11 --no-header --no-annotate --quiet --output-file requirements.lock
+	$(LOCK) --extra duckdb --extra gci --group dev --output-file requirements.lock
+	$(LOCK) --extra duckdb --extra spark --group engines --output-file requirements-spark.lock
+
+include engines.mk

@@ -5,6 +5,8 @@ adlift:
       type: duckdb
       path: "{{ env_var('ADLIFT_DATABASE', 'adlift.duckdb') }}"
       threads: 2
+      plugins:
+        - module: adlift.lock_message
       config_options:
         # Past this DuckDB spills to disk. Left alone, it takes 80% of the machine.
         memory_limit: "{{ env_var('ADLIFT_MEMORY_LIMIT', '2GB') }}"
@@ -12,3 +14,10 @@ adlift:
       settings:
         # For your own SQL on times with a zone. adlift's reads adlift_timezone.
         TimeZone: UTC
+    spark:
+      type: adlift_spark
+      path: "{{ env_var('ADLIFT_SPARK_FOLDER', 'adlift.spark') }}"
+      schema: main
+      threads: 2
+      server_side_parameters:
+        spark.master: "{{ env_var('ADLIFT_SPARK_MASTER', 'local[*]') }}"

@@ -14,6 +14,9 @@ CALLS = {
     "no_events": "weighted_effect('visits', '0', 'exposed', 'weight')",
     "no_rows": "weighted_effect('(select * from visits where false) as v', 'spend', 'exposed')",
     "certain": "weighted_effect('visits', 'household', 'household > 50', frequency='1000000')",
+    "ranks": "rank_test('visits', 'orders', 'exposed', 'weight', group_by='region')",
+    "whole_ranks": "rank_test('visits', 'household', 'exposed', 'copies')",
+    "means": "mean_test('visits', 'spend', 'exposed', 'weight', group_by='region')",
     "robust": "doubly_robust_effect('visits', 'spend', 'exposed', 'weight', 'copies', 'guess', "
     "'2 * guess', group_by='region', cluster='household')",
 }

@@ -1,5 +1,9 @@
-{# The table function that reads a Parquet or CSV file. Only DuckDB reads files. #}
+{# What follows `from`, to read a Parquet or CSV file. #}
 {% macro _read_file(path, csv_options=none) %}
+    {{ return(adapter.dispatch('_read_file', 'adlift')(path, csv_options)) }}
+{% endmacro %}
+
+{% macro default___read_file(path, csv_options) %}
     {% set arguments = [adlift._text(path)] %}
     {# Files of one pattern may order their columns differently. #}
     {% if modules.re.search('[*?[]', path) %}{% do arguments.append('union_by_name = true') %}{% endif %}

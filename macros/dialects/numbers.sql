@@ -23,3 +23,13 @@
 {% macro default___count_text(expression) %}
     {{ return("format('{:,}', cast(" ~ expression ~ ' as bigint))') }}
 {% endmacro %}
+
+
+{# A number that may have decimals, as text. #}
+{% macro _number_text(expression) %}
+    {{ return(adapter.dispatch('_number_text', 'adlift')(expression)) }}
+{% endmacro %}
+
+{% macro default___number_text(expression) %}
+    {{ return('cast(' ~ expression ~ ' as string)') }}
+{% endmacro %}

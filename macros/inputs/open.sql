@@ -48,7 +48,8 @@
         {% do selected.append('coalesce(cast(' ~ adlift._enclosed(condition) ~ ' as boolean), false) as adlift_' ~ key) %}
         {% do adlift._check_sql(place, key, selected, base.sql) %}
     {% endfor %}
-    {% set filtered = base.sql ~ (' where ' ~ adlift._enclosed(relation.where) if 'where' in relation else '') %}
+    {# Spark would read `where (is_member)` as an alias and its list of columns. #}
+    {% set filtered = base.sql ~ (' where true and ' ~ adlift._enclosed(relation.where) if 'where' in relation else '') %}
     {% if 'where' in relation %}{% do adlift._check_sql(place, 'where', selected, filtered) %}{% endif %}
 
     {% set sql = '(select ' ~ selected | join(', ') ~ ' from ' ~ filtered ~ ')' %}

@@ -33,7 +33,7 @@
 {% macro _as_label(column) %}
     {% set text = 'cast(' ~ column.sql ~ ' as string)' %}
     {% if column.type == 'text' %}{{ return('nullif(trim(' ~ text ~ "), '')") }}{% endif %}
-    {{ return(adlift._remove_matches(text, '[.]0*$|^nan$') if column.type == 'number' else text) }}
+    {{ return(adlift._remove_matches(adlift._number_text(column.sql), '[.]0*$|^nan$') if column.type == 'number' else text) }}
 {% endmacro %}
 
 

@@ -1,6 +1,6 @@
 {#
-    Moves every draft into its result table. This is a hook, so it shares its model's transaction:
-    whenever a run dies, the results are all old or all new.
+    Moves every draft into its result table. This is a hook, so on DuckDB it shares its model's
+    transaction: whenever a run dies, the results are all old or all new.
 #}
 {% macro _publish() %}
     {% if not execute %}{{ return('') }}{% endif %}
@@ -9,11 +9,13 @@
     {# A forgotten --vars must not empty the results. #}
     {% set is_current = 'true' if adlift._given_studies() is none else 'study in (' ~ adlift._text_list(kept) ~ ')' %}
 
+    {% set replacements = [] %}
     {% for name in adlift._result_names() %}
         {% set result, draft = adlift._table_of('adlift_' ~ name), adlift._table_of('adlift_draft_' ~ name) %}
         {% set is_kept = 'run_id not in (select run_id from ' ~ draft ~ ')' if name == 'lift_history' else is_current %}
-        {{ adlift._replace_rows(result, draft, is_kept) }};
+        {% do replacements.append({'result': result, 'draft': draft, 'is_kept': is_kept}) %}
     {% endfor %}
+    {{ adlift._replace_results(replacements) }}
 {% endmacro %}
 
 

@@ -10,7 +10,7 @@ with fitted as (
 select
     comparisons.study,
     comparisons.arm,
-    concat(fitted.model, ', arm ' || nullif(comparisons.arm, 'exposed')) as model,
+    concat_ws('', fitted.model, ', arm ' || nullif(comparisons.arm, 'exposed')) as model,
     fitted.learner,
     fitted.training_rows,
     fitted.loss_name,

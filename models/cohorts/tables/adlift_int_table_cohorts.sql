@@ -70,7 +70,8 @@ select
                 '"); give each user one row, or list a placeholder in adlift_ignore_ids.'
             )
         when sizes.exposed_units = 0 or sizes.control_units = 0
-            then concat(
+            then concat_ws(
+                '',
                 case
                     when sizes.exposed_units > 0 then 'The control group is empty'
                     when sizes.control_units > 0 then 'The exposed group is empty'

@@ -34,8 +34,8 @@ select
     without_exposure as value,
     0 as threshold,
     case when without_exposure > 0 then 'warn' else 'pass' end as status,
-    concat(
-        'The exposure is missing or unreadable', ' (such as "' || example || '")', ' for ',
+    concat_ws(
+        '', 'The exposure is missing or unreadable', ' (such as "' || example || '")', ' for ',
         {{ adlift._count_text('without_exposure') }}, ' of the rows, which are left out; fill it in "columns" if they are controls.'
     ) as message
 from losses

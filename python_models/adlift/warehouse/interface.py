@@ -1,21 +1,21 @@
-"""How the Python stages read and write tables. The only Python in which engines differ."""
+"""What an engine must do for the Python stages."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BATCH_ROWS = 100_000
-
 Relation = Any
 """What a dbt Python model gets from `ref`, or may return."""
 Row = dict[str, Any]
 Transform = Callable[[int, pa.Table], pa.Table]
-"""From a comparison's id and some of its rows to rows of the result."""
+"""From a comparison's id and some of its rows to rows of the result. It may run on another
+machine, so it must not hold a warehouse or a relation."""
 
 
-class Warehouse:
+class Warehouse(ABC):
     def __init__(self, session: Any, report: Callable[[str], None]) -> None:
         self._session = session
         self.report = report
@@ -23,36 +23,30 @@ class Warehouse:
     def read(self, relation: Relation, **equal: int | bool) -> pa.Table:
         """The rows whose columns have the given values. Only for small or sampled relations."""
         condition = " and ".join(f"{column} = {value}" for column, value in equal.items())
-        return (relation.filter(condition) if equal else relation).to_arrow_table()
+        return self._collect(relation.filter(condition) if equal else relation)
 
     def rows(self, relation: Relation) -> list[Row]:
         rows: list[Row] = self.read(relation).to_pylist()
         return rows
 
-    def stream(self, table_name: str) -> pa.RecordBatchReader:
-        return self._session.sql(f"select * from {table_name}").to_arrow_reader(BATCH_ROWS)
-
     def write(self, rows: list[Row], schema: pa.Schema) -> Relation:
         return pa.Table.from_pylist(rows, schema)
 
+    @abstractmethod
+    def stream(self, table_name: str) -> pa.RecordBatchReader:
+        """Read a table of any size, a part at a time."""
+
+    @abstractmethod
     def map_batches(
         self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
     ) -> Relation:
         """Transform a relation of any size, holding only a batch of it at a time."""
-        query = relation.select(", ".join(["comparison_id", *columns])).sql_query()
 
-        def batches() -> Iterator[pa.RecordBatch]:
-            # The session is busy writing the result.
-            with self._session.cursor() as cursor:
-                for count, batch in enumerate(cursor.sql(query).to_arrow_reader(BATCH_ROWS), 1):
-                    yield from _by_comparison(batch, transform, schema)
-                    if count % 20 == 0:
-                        self.report(f"scored {count * BATCH_ROWS:,} rows")
-
-        return pa.RecordBatchReader.from_batches(schema, batches())
+    @abstractmethod
+    def _collect(self, relation: Relation) -> pa.Table: ...
 
 
-def _by_comparison(
+def by_comparison(
     batch: pa.RecordBatch, transform: Transform, schema: pa.Schema
 ) -> Iterator[pa.RecordBatch]:
     rows = pa.Table.from_batches([batch])

@@ -1,0 +1,16 @@
+"""How the Python stages read and write tables. The only part of the library in which engines differ."""
+
+from collections.abc import Callable
+from typing import Any
+
+from adlift.warehouse.duckdb import DuckDB
+from adlift.warehouse.interface import Relation, Row, Transform, Warehouse
+from adlift.warehouse.spark import Spark
+
+__all__ = ["Relation", "Row", "Transform", "Warehouse", "warehouse_of"]
+
+
+def warehouse_of(session: Any, report: Callable[[str], None]) -> Warehouse:
+    """`session` is what dbt hands a Python model."""
+    engine = Spark if type(session).__module__.startswith("pyspark") else DuckDB
+    return engine(session, report)

@@ -1,0 +1,3 @@
+from adlift import __version__
+
+version = __version__
