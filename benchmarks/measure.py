@@ -4,7 +4,11 @@ import os
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,12 @@ def measure(start: Callable[[], subprocess.Popen[str]]) -> Cost:
     if status:
         raise RuntimeError(f"{process.args!r:.200} failed:\n{output[-4000:]}")
     return Cost(time.perf_counter() - began, usage.ru_maxrss / 2**20, output)
+
+
+def apart(work: Callable[..., Result], *arguments: object) -> Result:
+    """Call in another process. Linux counts a parent's peak memory towards its later children."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def print_header(*names: str) -> None:

@@ -8,14 +8,14 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.measure import Cost, measure, print_header, print_row
+from adlift.simulation import write
+from benchmarks.measure import Cost, apart, measure, print_header, print_row
 from benchmarks.peer import PEERS
 from benchmarks.project import ROOT, Project
-from benchmarks.worlds import write_world
 
 
 def compare(world: str, peers: list[str], seed: int, folder: Path) -> None:
-    written = write_world(world, folder, seed=seed)
+    written = apart(write, world, folder, None, seed)
     project, truth = Project(folder), written.truth["amplifier"]
     cost = measure(lambda: project.start("run", variables=written.variables))
     _print(world, "adlift", cost, project.row("estimates", estimator="doubly_robust"), truth)
