@@ -1,4 +1,4 @@
-"""How close the estimates come to the truth over many seeds, and how often the intervals hold it."""
+"""How near the estimates come to the truth over many seeds, and how often intervals hold it."""
 
 import argparse
 import tempfile

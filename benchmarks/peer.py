@@ -1,7 +1,7 @@
 """Estimate a table world's effect with DoubleML or EconML, and print the result as JSON.
 
-Both get the small trees that were fastest and most accurate for them. EconML's doubly robust learner
-estimates the population's effect, so only its time and memory compare with ours.
+Both get the small trees that were fastest and most accurate for them. EconML's doubly robust
+learner estimates the population's effect, so only its time and memory compare with ours.
 """
 
 import argparse

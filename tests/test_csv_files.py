@@ -53,7 +53,7 @@ FILES = {
     "title": "Spring mail\n\n" + text(),
     "padded title": "Spring mail" + "," * 8 + "\n" + "," * 8 + "\n" + text(),
     "yes and no": text(spelled(lambda v: "Yes" if v else "no", "exposed", "converted", "mobile")),
-    "float flags": text(TABLE.astype({"exposed": float, "converted": float})),
+    "floats": text(TABLE.astype({"user_id": float, "exposed": float, "converted": float})),
     "thousands": text(spelled("{:,.2f}".format, "amount", "history")),
     "currency": text(spelled("${:,.2f}".format, "amount", "history")),
     "euros": text(spelled(lambda v: f"{v:,.2f}\u00a0€".translate(EUROPEAN), "amount"), sep=";"),

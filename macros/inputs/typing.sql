@@ -40,6 +40,11 @@
 {# A user id as text, so that ids of different types join. NULL for a blank or a placeholder. #}
 {% macro _as_user_id(column) %}
     {% set id = adlift._as_label(column) %}
+    {% if column.type == 'text' %}
+        {# A column of whole numbers with a blank in it is often saved as 7.0. #}
+        {% set id = 'case when ' ~ id ~ " like '%.0' and " ~ adlift._matches(id, '[0-9]+[.]0')
+            ~ ' then left(' ~ id ~ ', length(' ~ id ~ ') - 2) else ' ~ id ~ ' end' %}
+    {% endif %}
     {% set ignored = adlift._as_names('vars', 'adlift_ignore_ids', var('adlift_ignore_ids', none)) + ([''] if column.type == 'number' else []) %}
     {{ return('(case when ' ~ id ~ ' not in (' ~ adlift._text_list(ignored) ~ ') then ' ~ id ~ ' end)' if ignored else id) }}
 {% endmacro %}
