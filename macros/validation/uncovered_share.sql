@@ -62,7 +62,8 @@
             coalesce(sum({{ part }}_square) over ({{ beyond }}) / power({{ total }}, 2), 0) as {{ part }}_beyond,
             coalesce(sum({{ part }}_square) over ({{ whole }}) / power({{ total }}, 2), 0) as {{ part }}_whole,
             {% endfor %}
-            sum(arm_units) over ({{ whole }}) as arm_units
+            sum(arm_units) over ({{ beyond }}) as units_beyond,
+            greatest(sum(arm_units) over ({{ whole }}), 1) as arm_units
         from sides
     ),
 
@@ -71,13 +72,17 @@
         {% for part in ['arm', 'target'] %}
             {% do variances.update({part: '{0}_beyond * power(1 - {0}_share, 2) + ({0}_whole - {0}_beyond) * power({0}_share, 2)'.format(part)}) %}
         {% endfor %}
+        {# One huge weight must not hide that a tail is all but empty. #}
+        {% set most_for_one = 'greatest(0.05, 2e0 / arm_units)' %}
         select
             {{ keys }}
             side,
-            greatest(target_share - arm_share, 0) as gap,
-            -- A small arm can miss a tail by luck, and then shows no variance of its own there.
-            {{ variances.target }}
-            + greatest({{ variances.arm }}, target_share * (1 - target_share) / greatest(arm_units, 1)) as variance
+            greatest(target_share - least(arm_share, units_beyond * {{ most_for_one }}), 0) as gap,
+            {{ variances.target }} + greatest(
+                least({{ variances.arm }}, units_beyond * power({{ most_for_one }}, 2)),
+                -- A small arm can miss a tail by luck, and then shows no variance of its own there.
+                target_share * (1 - target_share) / arm_units
+            ) as variance
         from cuts
     ),
 

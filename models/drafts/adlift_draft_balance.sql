@@ -5,7 +5,7 @@
 {% set sums = ['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square'] %}
 {% set statistics = {
     'mean': ['exposed_mean', 'control_mean', 'std_mean_diff', 'mean_z', 'mean_p'],
-    'rank': ['rank_effect', 'rank_z', 'rank_p', 'rank_imbalance'],
+    'rank': ['rank_effect', 'rank_z', 'rank_p'],
 } %}
 
 with totals as (
@@ -13,6 +13,12 @@ with totals as (
         {{ feature }},
         {% for column in sums %}
             sum({{ column }}) as {{ column }},
+        {% endfor %}
+        {% for stage, mass in {'before': 'units', 'after': 'weight'}.items() %}
+            (
+                1e0 * sum(exposed_{{ mass }}) filter (where level is null) / nullif(sum(exposed_{{ mass }}), 0)
+                + 1e0 * sum(control_{{ mass }}) filter (where level is null) / nullif(sum(control_{{ mass }}), 0)
+            ) / 2 as present_{{ stage }},
         {% endfor %}
         count(*) = 1 and coalesce(min(level), '') <> '(other)' as is_constant
     from {{ tallies }}
@@ -85,15 +91,22 @@ tests as (
 results as (
     select
         tests.*,
+        totals.is_constant,
+        totals.exposed_units,
+        totals.control_units,
         {% for stage in ['before', 'after'] %}
             {% for kind, columns in statistics.items() %}
                 {% for column in columns %}
                     {{ kind }}_{{ stage }}.{{ column }} as {{ column }}_{{ stage }},
                 {% endfor %}
             {% endfor %}
+            -- A number that few users have counts for less, just as a rare level does.
+            rank_{{ stage }}.rank_imbalance * case when tests.level is null then sqrt(totals.present_{{ stage }}) else 1 end
+                as rank_imbalance_{{ stage }},
         {% endfor %}
         0.01 / greatest(count(rank_after.rank_p) over (partition by tests.comparison_id), 1) as chance_limit
     from tests
+    inner join totals on {{ adlift._same_group(test[:3], 'tests', 'totals') }}
     {% for name in ['mean_before', 'rank_before', 'mean_after', 'rank_after'] %}
         left join {{ name }} on {{ adlift._same_group(test, 'tests', name) }}
     {% endfor %}
@@ -106,9 +119,9 @@ select
     comparisons.arm,
     features.feature,
     results.level,
-    totals.is_constant,
+    results.is_constant,
     {{ adlift._check_status('balance', 'abs(results.rank_imbalance_after)', is_beyond_chance, is_beyond_chance) }} as status,
-    {% for column in statistics.mean + statistics.rank %}
+    {% for column in statistics.mean + statistics.rank + ['rank_imbalance'] %}
         results.{{ column }}_before,
         results.{{ column }}_after,
     {% endfor %}
@@ -117,10 +130,9 @@ select
             when abs(results.{{ z }}_before) > 1e-9 then 100 * (1 - abs(results.{{ z }}_after / results.{{ z }}_before))
         end as {{ z }}_reduction,
     {% endfor %}
-    cast(totals.exposed_units as bigint) as exposed_units,
-    cast(totals.control_units as bigint) as control_units,
+    cast(results.exposed_units as bigint) as exposed_units,
+    cast(results.control_units as bigint) as control_units,
     comparisons.run_id
 from results
-inner join totals on {{ adlift._same_group(test[:3], 'results', 'totals') }}
 inner join {{ ref('adlift', 'adlift_int_features') }} as features on {{ adlift._same_group(test[:3], 'results', 'features') }}
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on results.comparison_id = comparisons.comparison_id

@@ -27,10 +27,10 @@ LASSO_MOST_STEP = 10.0
 LASSO_SETTLED = 0.005
 PCA_VARIANCE_KEPT = 0.9
 PCA_ROWS = 20_000
-FOREST_TREES = 60
+FOREST_TREES = 50
 FOREST_ROWS = 50_000
-LEAST_LEAF_ROWS = 20
-LEAF_EVENTS = 5
+LEAST_LEAF_ROWS = 50
+LEAF_EVENTS = 20
 FOREST_PRIOR_SHARE = 0.02
 
 # Set once, since folds are fitted in threads and `catch_warnings` is not safe in them. A fit that
@@ -141,8 +141,10 @@ def fit_random_forest(sample: Sample) -> Forest:
     rarer_share = 0.5 if sample.family is NUMERIC else min(np.mean(target != 0), 0.5)
     trees = RandomForestRegressor(
         FOREST_TREES,
-        min_samples_leaf=max(LEAST_LEAF_ROWS, round(LEAF_EVENTS / rarer_share)),
-        max_features=0.3,
+        min_samples_leaf=max(
+            LEAST_LEAF_ROWS, min(round(LEAF_EVENTS / rarer_share), len(target) // 20)
+        ),
+        max_features=0.5,
         max_samples=min(len(target), FOREST_ROWS),
         random_state=sample.seed,
     )
