@@ -27,7 +27,7 @@ SEGMENTED = base_table(
     cell(200, 2, 1, segment=None, p=0.5),
     cell(200, 2, 0, segment=None, p=0.5),
 )
-# The controls of "east" are all of the low sort, so its exposed of the high sort have no counterpart.
+# The controls of "east" are all low, so its high exposed users have no counterpart.
 LOPSIDED = BASE.assign(
     region=np.where(
         (BASE.user_id % 2 == 0) & ((BASE.exposed == 1) | (BASE.p < 0.5)), "east", "west"
@@ -246,9 +246,9 @@ def test_the_order_of_rows_changes_nothing(built, name):
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_each_learner_removes_the_confounding(built, learner):
     assert set(built.table("models", study=learner).learner) == {learner}
-    weighted = built.row("estimates", study=learner, outcome="converted", estimator="ipw")
-    assert weighted.amplifier == pytest.approx(2, abs=0.15)
-    assert built.table("lift", study=learner).amplifier.tolist() == pytest.approx([2, 2], abs=0.1)
+    adjusted = built.table("estimates", study=learner).query("estimator != 'naive'")
+    assert len(adjusted) == 4
+    assert (np.abs(np.log(adjusted.amplifier / 2)) < adjusted.log_amplifier_se).all()
 
 
 def test_job_training_has_no_overlap_for_the_population(built):

@@ -190,7 +190,8 @@ def test_a_small_lack_of_overlap_is_measured_and_tolerated(built):
 def test_a_small_arm_may_lack_a_rare_level_by_chance(built):
     level = built.row("balance", study="rare level", level="rare")
     assert abs(level.rank_imbalance_after) > 0.25
-    assert level.status == "pass"
+    assert level.status == "not_evaluated"
+    assert built.row("lift", study="rare level").verdict == "warn"
 
 
 def test_the_effective_size_is_that_of_the_weights(built):

@@ -120,7 +120,12 @@ select
     features.feature,
     results.level,
     results.is_constant,
-    {{ adlift._check_status('balance', 'abs(results.rank_imbalance_after)', is_beyond_chance, is_beyond_chance) }} as status,
+    case
+        when {{ is_beyond_chance }} then {{ adlift._check_status('balance', 'abs(results.rank_imbalance_after)') }}
+        -- So large a gap is no pass, even where there are too few users to be sure of it.
+        when results.rank_imbalance_after is null or {{ adlift._breaches('balance', 'fail', 'abs(results.rank_imbalance_after)') }} then 'not_evaluated'
+        else 'pass'
+    end as status,
     {% for column in statistics.mean + statistics.rank + ['rank_imbalance'] %}
         results.{{ column }}_before,
         results.{{ column }}_after,

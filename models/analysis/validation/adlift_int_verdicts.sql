@@ -33,7 +33,7 @@ with troubles as (
 
 adjusted as (
     select distinct comparison_id from {{ ref('adlift', 'adlift_int_checks') }}
-    where check_name = 'balance' and status <> 'not_evaluated'
+    where check_name = 'balance' and value is not null
 )
 
 select

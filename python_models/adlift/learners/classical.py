@@ -6,7 +6,7 @@ they are the textbook models, here to be compared with the default.
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -45,7 +45,7 @@ class Columns:
     incomplete: tuple[int, ...]
 
     @classmethod
-    def choose(cls, features: Encoded) -> "Columns":
+    def choose(cls, features: Encoded) -> Self:
         return cls(tuple(np.flatnonzero(np.isnan(features.ranks).any(axis=1))))
 
     def numbers(self, features: Encoded) -> Floats:
@@ -177,7 +177,7 @@ def _lasso(
         mean = family.mean(score)
         curvature = family.variance(mean).clip(1e-6)
         if family is not NUMERIC:
-            # Holds each unit's step within a safe range of the link, and leaves the optimum as it is.
+            # Bounds each unit's step, and leaves the optimum as it is.
             curvature = np.maximum(curvature, np.abs(target - mean) / LASSO_MOST_STEP)
         model.set_params(alpha=penalty / (weight @ curvature))
         model.fit(by_column, score + (target - mean) / curvature, sample_weight=weight * curvature)

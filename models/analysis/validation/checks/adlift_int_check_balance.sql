@@ -24,7 +24,10 @@ select
         when ranked.feature is null then 'The study has no features to balance.'
         when ranked.is_constant then concat('The feature "', ranked.feature, '" is constant, so it adjusts for nothing.')
         when ranked.imbalance is null then concat('The feature "', ranked.feature, '" has no values on which both groups can be compared.')
-        else concat(
+        when ranked.status = 'not_evaluated'
+            then concat('The feature "', ranked.feature, '" looks out of balance, but too few users carry it to tell that from chance.')
+        else concat_ws(
+            '',
             'After weighting, the groups are still out of balance on "', ranked.feature, '"', ' = "' || ranked.level || '"', ', by ',
             round(ranked.imbalance, 2), ' standard deviations; ',
             case

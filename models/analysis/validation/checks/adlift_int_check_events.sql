@@ -16,7 +16,7 @@ select
     counted.comparison_id,
     counted.measure,
     'events' as check_name,
-    concat(measures.outcome, ' (' || nullif(measures.metric, 'converters') || ')') as subject,
+    concat_ws(' ', measures.outcome, '(' || nullif(measures.metric, 'converters') || ')') as subject,
     counted.fewest as value,
     {{ adlift._check_threshold('events', 'counted.fewest') }} as threshold,
     {{ adlift._check_status('events', 'counted.fewest') }} as status,

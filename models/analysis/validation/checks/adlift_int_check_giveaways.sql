@@ -52,7 +52,8 @@ select
     status,
     case
         when feature is null then 'There are no features, or too few users or events, to judge.'
-        else concat(
+        else concat_ws(
+            '',
             'The feature "', feature, '" all but determines ', coalesce('the outcome "' || outcome || '"', 'exposure'),
             case when outcome is null then ', which leaves no overlap' end,
             '; if it was recorded after the campaign began, remove it, and if it marks who could ',

@@ -20,7 +20,8 @@ select
     judged.uncovered_share as value,
     {{ adlift._check_threshold('overlap', 'judged.uncovered_share', 'judged.status') }} as threshold,
     judged.status,
-    concat(
+    concat_ws(
+        '',
         'The groups lack overlap: about ',
         case comparisons.estimand
             when 'treated' then concat({{ adlift._count_text('round(judged.uncovered_share * comparisons.exposed_users)') }}, ' of the exposed')
