@@ -75,9 +75,25 @@ def study_rows(name, features=3, label="north", **changes):
             "control_share_after": bin / 55,
         }
         add("overlap", bin=bin, propensity_low=bin / 20, propensity_high=(bin + 1) / 20, **shares)
-        add("distributions", feature=label, bin=bin, level=f"{label} {bin}", bin_low=None, bin_high=None, **shares)
+        add(
+            "distributions",
+            feature=label,
+            bin=bin,
+            level=f"{label} {bin}",
+            bin_low=None,
+            bin_high=None,
+            **shares,
+        )
         for number in range(1, features):
-            add("distributions", feature=f"f{number}", bin=bin, level=None, bin_low=bin, bin_high=bin, **shares)
+            add(
+                "distributions",
+                feature=f"f{number}",
+                bin=bin,
+                level=None,
+                bin_low=bin,
+                bin_high=bin,
+                **shares,
+            )
         add("chunks", chunk=bin, amplifier=1 + bin / 11)
         for group in ("exposed", "control"):
             add(

@@ -2,14 +2,17 @@
 
 import html
 import re
+import shlex
 import subprocess
 import sys
 
 import duckdb
 import pytest
+import yaml
 
 from adlift.cli import main
 from adlift.report import wording
+from adlift.report.studies import TABLES
 from benchmarks.project import ROOT
 from tests.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
 
@@ -141,11 +144,12 @@ def test_it_holds_no_user_ids(report):
     [
         ('It is unreadable (such as "a)b") for 3 rows.', "It is unreadable for 3 rows."),
         ('9 of its cells, such as "n/a", are text.', "9 of its cells are text."),
+        ('90 labels, such as "a", most of them rare.', "90 labels, most of them rare."),
         ('One id, such as "0", holds 30% of "views".', 'One id holds 30% of "views".'),
     ],
 )
 def test_a_message_reads_on_without_its_example(message, shown):
-    assert wording.without_examples(message) == shown
+    assert wording.message(message) == shown
 
 
 def test_an_imbalanced_feature_is_drawn_however_many_there_are(report):
@@ -162,6 +166,24 @@ def test_only_the_chosen_studies_leave_the_house(report):
     page = report(study_rows("ours"), study_rows("a rival"), options=options)
     assert "rival" not in page
     assert "<title>Q1 &amp; Q2</title>" in page
+
+
+@pytest.mark.parametrize("table", [name for name in TABLES if name != "lift_history"])
+def test_the_made_up_rows_have_the_columns_of_the_real_tables(table):
+    documented = yaml.safe_load((ROOT / "models" / "results" / f"adlift_{table}.yml").read_text())
+    columns = {column["name"] for column in documented["models"][0]["columns"]}
+    made_up = {column for row in study_rows("spring")[table] for column in row}
+    assert made_up - {"arm", "outcome", "metric"} <= columns
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    write_export(tmp_path / "exports", study_rows("spring_mail"), study_rows("banner"))
+    monkeypatch.chdir(tmp_path)
+    (command,) = re.findall(
+        "adlift (report --export .*)", (ROOT / "docs" / "report.md").read_text()
+    )
+    main(shlex.split(command))
+    assert "spring_mail" in (tmp_path / "acme.html").read_text(encoding="utf-8")
 
 
 def test_the_headline_table_is_enough(report):

@@ -72,6 +72,10 @@ def test_nothing_spills_over_the_edge_or_is_too_small_to_read(page, odd_report, 
     page.set_viewport_size({"width": width, "height": 800})
     page.goto(odd_report)
     assert page.evaluate("document.documentElement.scrollWidth") == width
+    cut_off = (
+        "all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"
+    )
+    assert page.eval_on_selector_all(".scrolls, .tiles", cut_off) == []
     labels = page.eval_on_selector_all(
         "svg text",
         """all => all.map(text => {

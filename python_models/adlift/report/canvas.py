@@ -33,7 +33,7 @@ COLOURS = {
 }
 WIDTH = 4.4
 """Inches. A chart fills a phone, or half a page, at about its natural size."""
-LONGEST_LINE = 26
+LONGEST_LINE = 30
 
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -106,7 +106,7 @@ def panels(x_label: str, y_label: str, titles: Sequence[str]) -> list[Axes]:
     row = _row(figure, titles, x_label, sharey=True)
     for panel in row:
         panel.grid(axis="y")
-        panel.yaxis.set_major_locator(MaxNLocator(4, steps=_ROUND_STEPS))
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=_ROUND_STEPS))
     figure.text(0.025, sum(row[0].get_position().intervaly) / 2, y_label, rotation=90, **_LABEL)
     return row
 
@@ -123,7 +123,7 @@ def listings(
     if any("\n" in label for label in shown):
         row_height = max(row_height, 0.31)
     longest = max(len(line) for label in shown for line in label.split("\n"))
-    left, top = 0.2 + 0.064 * longest, 0.28 if any(titles) else 0.08
+    left, top = 0.25 + 0.058 * longest, 0.28 if any(titles) else 0.08
     figure = _figure(0.54 + top + row_height * len(shown), left, top)
     row = _row(figure, titles, x_label, sharex=True)
     for panel in row:
@@ -170,7 +170,7 @@ plain_ticks = _ticks(1, "{:,.9g}")
 def _figure(height: float, left: float, top: float) -> Figure:
     # Fixed margins: a layout engine would take longer than the drawing.
     figure = Figure(figsize=(WIDTH, height), frameon=False)
-    figure.subplots_adjust(left / WIDTH, 0.52 / height, 0.95, 1 - top / height, wspace=0.16)
+    figure.subplots_adjust(left / WIDTH, 0.52 / height, 0.95, 1 - top / height, wspace=0.2)
     return figure
 
 

@@ -36,8 +36,9 @@ def overlap(rows: Sequence[Row]) -> Axes:
     panels = _before_and_after("Chance of being exposed (propensity)", rows, places)
     marked = _spread(places)
     names = [wording.percent(rows[i]["propensity_low"]) for i in marked]
+    step = 2 if len(names) == 3 and len(names[0]) > 5 else 1
     for panel in panels:
-        panel.set_xticks(places[marked] - 0.5, names)
+        panel.set_xticks(places[marked[::step]] - 0.5, names[::step])
     return panels[0]
 
 
@@ -168,7 +169,7 @@ def _intervals(panel: Axes, places: Sequence[int], rows: Sequence[Row], colour: 
 def click_groups(rows: Sequence[Row]) -> Axes:
     """Group A, who do nothing, would dwarf the rest: it is the remainder."""
     labels = [row["item"] or "all" for row in rows]
-    panel = canvas.listing("Share of the exposed", labels, row_height=0.42)
+    panel = canvas.listing("Share of users", labels, row_height=0.42)
     starts = np.zeros(len(rows))
     for group in "debc":
         shares = np.nan_to_num(column(rows, f"share_{group}")).clip(min=0)
@@ -182,11 +183,12 @@ def click_groups(rows: Sequence[Row]) -> Axes:
 @chart
 def uplift_curve(rows: Sequence[Row], metric: str) -> Axes:
     panel = canvas.axes("Share of users reached, best first", f"Incremental {metric}")
-    looks = {"tcvr": (COLOURS["blue"], "-"), "cvr": (COLOURS["orange"], "--")}
+    looks = {"tcvr": (COLOURS["blue"], "-", 2), "cvr": (COLOURS["orange"], "--", 3)}
     for ranking, points in grouped(rows, "ranking").items():
         points = ordered(points, "share_reached")
         reached, gained = ([0, *column(points, name)] for name in ("share_reached", "incremental"))
-        panel.plot(reached, gained, color=looks[ranking][0], linestyle=looks[ranking][1])
+        colour, line, layer = looks[ranking]
+        panel.plot(reached, gained, line, color=colour, zorder=layer)
     panel.plot([0, reached[-1]], [0, gained[-1]], ":", color=COLOURS["grey"], linewidth=1.2)
     panel.xaxis.set_major_formatter(canvas.percent_ticks())
     panel.yaxis.set_major_formatter(canvas.plain_ticks())

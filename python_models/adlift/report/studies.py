@@ -106,7 +106,8 @@ class Arm(_Part):
             min(levels, key=_balance_order)
             for levels in grouped(self.tables["balance"], "feature").values()
         ]
-        return sorted((row for row in worst if not row["is_constant"]), key=_balance_order)
+        varying = [row for row in worst if row["rank_imbalance_before"] is not None]
+        return sorted((row for row in varying if not row["is_constant"]), key=_balance_order)
 
     def distribution(self, feature: str) -> list[Row]:
         return ordered(
@@ -120,9 +121,8 @@ class Study(_Part):
         return [Arm(*part) for part in self.split("arm")]
 
     @cached_property
-    def verdict(self) -> str:
-        """The worst among its rows."""
-        return str(min((row["verdict"] for row in self.tables["lift"]), key=BY_SEVERITY.index))
+    def verdicts(self) -> list[str]:
+        return sorted({row["verdict"] for row in self.tables["lift"]}, key=BY_SEVERITY.index)
 
     @cached_property
     def run_at(self) -> Any:

@@ -3,7 +3,7 @@
 import textwrap
 
 from adlift.report.results import DEMO_TRUTH, Results, Row
-from adlift.report.wording import printable
+from adlift.report.wording import interval, printable
 
 TABLES = ("lift", DEMO_TRUTH)
 _KEY = ("study", "arm", "outcome", "metric")
@@ -49,7 +49,7 @@ def _reasons(lift: list[Row]) -> list[str]:
 
 def _adjusted(row: Row) -> str:
     if row["amplifier"] is None:
-        return "-"
+        return "-" if row["difference"] is None else f"difference {interval(row)}"
     low, high = _amplifier(row["amplifier_low"]), _amplifier(row["amplifier_high"])
     return f"{_amplifier(row['amplifier'])} ({low} to {high})"
 

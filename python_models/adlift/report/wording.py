@@ -19,7 +19,9 @@ _CHECKS = {
     "outcome_giveaway": "features that give the outcome away",
     "exposed_lost": "exposed users lost",
 }
-_EXAMPLE = re.compile(r' \(such as ".*?"\)|,? such as ".*?"(?:,(?= [a-z])|(?=[,;:.) ]|$))', re.S)
+_EXAMPLE = re.compile(
+    r' \(such as ".*?"\)|,? such as ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
+)
 
 
 def number(value: float | None) -> str:
@@ -92,9 +94,9 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def without_examples(message: str | None) -> str:
-    """Messages quote cells of the data, user ids among them, as `such as "..."`."""
-    return _EXAMPLE.sub("", message or "")
+def message(text: str | None) -> str:
+    """A reason, less its examples: `such as "..."` quotes a cell of the data, perhaps an id."""
+    return _EXAMPLE.sub("", text or "").replace("adlift_checks lists", "The evidence lists")
 
 
 def has_lift(row: Row) -> bool:
@@ -120,6 +122,10 @@ def effect(row: Row, end: str = "") -> str:
     return sign + number(value)
 
 
+def unit(row: Row) -> str:
+    return "" if has_lift(row) or row["metric"] == "converters" else " a user"
+
+
 def interval(row: Row) -> str:
     return f"{effect(row, '_low')} to {effect(row, '_high')}"
 
@@ -139,7 +145,7 @@ def headline(row: Row) -> str:
     }.get(row["estimand"], "")
     bounds = f"95% interval {interval(row)}"
     if not direction(row):
-        sentence = f"{cause} shows no clear effect on {measure}{scope}: {effect(row)} ({bounds})."
+        sentence = f"{cause} shows no clear effect on {measure}{scope}: {effect(row)}{unit(row)} ({bounds})."
     else:
         verbs = (
             ("would raise", "would lower")
@@ -147,9 +153,8 @@ def headline(row: Row) -> str:
             else ("raised", "lowered")
         )
         size = effect(row).lstrip("+" + MINUS)
-        per_user = "" if has_lift(row) or row["metric"] == "converters" else " a user"
         sentence = (
-            f"{cause} {verbs[direction(row) < 0]} {measure} by {size}{per_user}{scope} ({bounds})."
+            f"{cause} {verbs[direction(row) < 0]} {measure} by {size}{unit(row)}{scope} ({bounds})."
         )
     return sentence_case(sentence)
 
