@@ -1,3 +1,3 @@
 {% macro _click_results() %}
-    {{ return([]) }}
+    {{ return(['click_strata', 'user_scores', 'uplift_curve']) }}
 {% endmacro %}

@@ -1,0 +1,13 @@
+"""One row for each measure that gets a score for each user: the model."""
+
+from typing import Any
+
+from adlift.clicks import stage
+from adlift.session import connect
+
+
+def model(dbt: Any, session: Any) -> Any:
+    comparisons = dbt.ref("adlift", "adlift_int_comparisons")
+    plans = dbt.ref("adlift", "adlift_int_score_plans")
+    training = dbt.ref("adlift", "adlift_int_score_training")
+    return stage.fit(connect(session), comparisons, plans, training)
