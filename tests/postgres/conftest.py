@@ -17,7 +17,9 @@ from benchmarks.project import DBT, ROOT
 
 def server_programs():
     """Debian keeps them off the PATH."""
-    found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default="")
+    found = shutil.which("pg_ctl") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=""
+    )
     if not found:
         pytest.fail("These tests need a PostgreSQL server: install one, with pg_ctl on the PATH.")
     return Path(found).resolve().parent
@@ -42,7 +44,9 @@ def server():
         if owner:
             shutil.chown(folder, owner)
         Path(folder, "password").write_text(password)
-        call("initdb", "--username=adlift", "--pwfile=password", "--auth=scram-sha-256", "--no-sync")
+        call(
+            "initdb", "--username=adlift", "--pwfile=password", "--auth=scram-sha-256", "--no-sync"
+        )
         options = f"-h {host} -p {port} -k '' -F"
         call("pg_ctl", "start", "--wait", "--log=server.log", f"--options={options}")
         try:
