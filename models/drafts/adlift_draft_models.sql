@@ -2,9 +2,10 @@
 {% set columns = 'comparison_id, model, learner, training_rows, loss_name, held_out_loss, held_out_auc' %}
 
 with fitted as (
-    select {{ columns }} from {{ ref('adlift', 'adlift_int_propensity_models') }}
-    union all
-    select {{ columns }} from {{ ref('adlift', 'adlift_int_outcome_models') }}
+    {% for stage in ['propensity', 'outcome', 'score'] %}
+        {{ 'union all' if not loop.first }}
+        select {{ columns }} from {{ ref('adlift', 'adlift_int_' ~ stage ~ '_models') }}
+    {% endfor %}
 )
 
 select
