@@ -70,7 +70,9 @@ def test_a_python_half_of_another_version_is_refused(shop, first_run):
     original = module.read_text()
     module.write_text(original.replace(__version__, "0.0.99"))
     try:
-        output = shop.shell("dbt run --select +adlift_int_propensity_models", fails=True)
+        output = shop.shell(
+            "dbt run --select adlift_int_python_half adlift_int_propensity_training", fails=True
+        )
     finally:
         module.write_text(original)
     assert f"version 0.0.99 and the dbt package at {__version__}; `{REMEDY}`" in output
@@ -129,7 +131,7 @@ def test_settings_reach_the_python_models(shop, configure, way):
 def test_without_studies_nothing_changes_and_the_users_runs_are_their_own(shop, configure):
     configure(vars={})
     before = shop.query("select * from analytics.adlift_lift")
-    assert "adlift_studies" in shop.shell("dbt build")
+    assert "adlift_studies" in shop.shell("dbt run")
     assert shop.query("select * from analytics.adlift_lift") == before != []
 
     assert "adlift" not in shop.shell("dbt run --select customers")

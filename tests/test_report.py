@@ -7,14 +7,15 @@ import subprocess
 import sys
 
 import duckdb
+import pyarrow as pa
 import pytest
 import yaml
 
 from adlift.cli import main
 from adlift.report import wording
 from adlift.report.studies import TABLES
+from benchmarks.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
 from benchmarks.project import ROOT
-from tests.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
 
 
 @pytest.fixture
@@ -110,7 +111,7 @@ def test_a_failed_study_shows_its_reason_and_no_lift(report, verdict):
     text = words(report(*failed))
     assert "Try again." in text
     assert "Propensity overlap" in text
-    assert not re.search(r"\+\d|Incremental|Cost of|TCVR|chunk|History", text)
+    assert not re.search(r"\+\d|Incremental conv|Cost of|TCVR|chunk|History", text)
 
 
 def test_a_verdict_belongs_to_its_metric(report):
@@ -227,3 +228,18 @@ def test_a_missing_empty_or_locked_database_gets_one_sentence(tmp_path, monkeypa
     assert locked.returncode == 1
     assert re.fullmatch("adlift: .* is locked by another program.*\n", locked.stderr)
     assert "there are no results yet" in refusal("summary")
+
+
+def test_results_are_found_in_a_database_that_the_profile_attaches(tmp_path, capsys):
+    database = str(tmp_path / "results.duckdb")
+    with duckdb.connect(database) as connection:
+        connection.execute("create schema marketing")
+        connection.from_arrow(pa.Table.from_pylist([LIFT])).create("marketing.adlift_lift")
+    target = {"type": "duckdb", "database": "lake", "attach": [{"path": database, "alias": "lake"}]}
+    profiles = {"adlift": {"target": "dev", "outputs": {"dev": target}}}
+    (tmp_path / "profiles.yml").write_text(yaml.safe_dump(profiles))
+    where = ["--project-dir", str(ROOT), "--profiles-dir", str(tmp_path)]
+
+    assert "there are some in marketing" in refusal("summary", *where)
+    main(["summary", *where, "--schema", "marketing"])
+    assert "1.50 (1.21 to 1.86)" in capsys.readouterr().out

@@ -3,6 +3,7 @@
 import io
 import re
 import textwrap
+import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -14,6 +15,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
@@ -70,8 +73,8 @@ def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Markup]:
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
             # The browser supplies the glyphs.
             warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-            figure = draw(*arguments, **options).get_figure(root=True)
-            assert figure is not None
+            figure = draw(*arguments, **options).figure
+            assert isinstance(figure, Figure)
             no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
             FigureCanvasSVG(figure).print_svg(text, metadata=no_metadata)  # type: ignore[no-untyped-call]
         return _inlined(text.getvalue())
@@ -122,8 +125,8 @@ def listings(
     shown = [_wrapped(label, LONGEST_LINE // len(titles)) for label in labels]
     if any("\n" in label for label in shown):
         row_height = max(row_height, 0.31)
-    longest = max(len(line) for label in shown for line in label.split("\n"))
-    left, top = 0.25 + 0.058 * longest, 0.28 if any(titles) else 0.08
+    widest = max(_inches(line) for label in shown for line in label.split("\n"))
+    left, top = min(0.15 + widest, 0.65 * WIDTH), 0.28 if any(titles) else 0.08
     figure = _figure(0.54 + top + row_height * len(shown), left, top)
     row = _row(figure, titles, x_label, sharex=True)
     for panel in row:
@@ -134,6 +137,14 @@ def listings(
     for place, label in enumerate(shown):
         row[0].text(-0.03, place, label, transform=margin, ha="right", va="center", linespacing=1)
     return row
+
+
+def _inches(line: str) -> float:
+    """About how wide a browser will draw it. Matplotlib's font has no East Asian glyphs."""
+    font = FontProperties()
+    points, _, _ = text_to_path.get_text_width_height_descent(line, font, ismath=False)
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in line)
+    return (0.95 * points + 0.4 * wide * font.get_size()) / 72
 
 
 def _wrapped(label: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -81,19 +82,22 @@ def _credentials(dbt_options: dict[str, str]) -> Any:
 def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results:
     import duckdb
 
-    path = credentials.path
-    if ":" not in path and not Path(path).exists():
-        raise ResultsError(f'there is no database at "{Path(path).resolve()}"; call dbt run first')
+    attached = next(
+        (db for db in credentials.attach or [] if db.alias == credentials.database), None
+    )
+    path = attached.path if attached else credentials.path
     if path == ":memory:":
         raise ResultsError(
             "the profile's database lives in memory and ends with the run; "
             "give it a path, or set the var adlift_export and use --export"
         )
+    if ":" not in path and not Path(path).exists():
+        raise ResultsError(f'there is no database at "{Path(path).resolve()}"; call dbt run first')
     try:
-        with duckdb.connect(path, read_only=True) as connection:
-            for attachment in credentials.attach or []:
-                if attachment.alias == credentials.database:
-                    connection.execute(attachment.replace(read_only=True).to_sql())
+        with duckdb.connect() if attached else duckdb.connect(path, read_only=True) as connection:
+            if attached:
+                options = {**(attached.options or {}), "read_only": True}
+                connection.execute(replace(attached, read_only=False, options=options).to_sql())
             found = connection.execute(
                 "select lower(table_schema), table_name from information_schema.tables "
                 "where table_catalog = ? and starts_with(table_name, 'adlift_')",

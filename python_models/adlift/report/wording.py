@@ -143,20 +143,14 @@ def headline(row: Row) -> str:
         "population": ", if everyone were exposed",
         "overlap": ", among users who could as well have been in either group",
     }.get(row["estimand"], "")
-    bounds = f"95% interval {interval(row)}"
-    if not direction(row):
-        sentence = f"{cause} shows no clear effect on {measure}{scope}: {effect(row)}{unit(row)} ({bounds})."
+    if direction(row):
+        verb = "raise" if direction(row) > 0 else "lower"
+        past = {"raise": "raised", "lower": "lowered"}[verb]
+        acted = f"would {verb}" if row["estimand"] == "population" else past
+        finding = f"{acted} {measure} by {effect(row).lstrip('+' + MINUS)}{unit(row)}{scope}"
     else:
-        verbs = (
-            ("would raise", "would lower")
-            if row["estimand"] == "population"
-            else ("raised", "lowered")
-        )
-        size = effect(row).lstrip("+" + MINUS)
-        sentence = (
-            f"{cause} {verbs[direction(row) < 0]} {measure} by {size}{unit(row)}{scope} ({bounds})."
-        )
-    return sentence_case(sentence)
+        finding = f"shows no clear effect on {measure}{scope}: {effect(row)}{unit(row)}"
+    return sentence_case(f"{cause} {finding} (95% interval {interval(row)}).")
 
 
 def _measure(row: Row) -> str:

@@ -1,12 +1,16 @@
-"""Result tables written down without a dbt run, at any size, for tests of how they are shown."""
+"""Result tables written down without a dbt run, at any size, to test and time the report."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-EFFECT = {
+from adlift.report.results import Results, Row
+
+EFFECT: Row = {
     "exposed_users": 2000,
     "control_users": 5000,
     "exposed_rate": 0.06,
@@ -45,12 +49,12 @@ ADJUSTED = ("amplifier", "difference", "incremental", "cost", "e_value", "expose
 WITHHELD = {column: None for column in LIFT if column.startswith(ADJUSTED)}
 
 
-def study_rows(name, features=3, label="north", **changes):
+def study_rows(name: str, features: int = 3, label: str = "north", **changes: Any) -> Results:
     """The rows of one study in every table. `label` names a feature, level, segment and item."""
     lift = LIFT | {"study": name} | changes
-    tables = defaultdict(list)
+    tables: Results = defaultdict(list)
 
-    def add(table, **columns):
+    def add(table: str, **columns: Any) -> None:
         tables[table].append(
             {key: lift[key] for key in ("study", "arm", "outcome", "metric")} | columns
         )
@@ -120,7 +124,7 @@ def study_rows(name, features=3, label="north", **changes):
     return tables
 
 
-def write_export(folder, *studies, run="first"):
+def write_export(folder: Path, *studies: Results, run: str = "first") -> Path:
     target = folder / "runs" / run
     target.mkdir(parents=True)
     for name in {name for study in studies for name in study}:
