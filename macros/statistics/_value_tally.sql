@@ -30,3 +30,8 @@
 {% macro _partition_by(group_by) -%}
     {{ 'partition by ' ~ group_by | join(', ') if group_by }}
 {%- endmacro %}
+
+
+{% macro _tally_sums() %}
+    {{ return(['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square']) }}
+{% endmacro %}

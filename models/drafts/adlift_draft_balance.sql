@@ -2,7 +2,7 @@
 {% set tallies = ref('adlift', 'adlift_int_feature_tallies') %}
 {% set feature = 'comparison_id, feature_type, slot' %}
 {% set test = ['comparison_id', 'feature_type', 'slot', 'level'] %}
-{% set sums = ['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square'] %}
+{% set sums = adlift._tally_sums() %}
 {% set statistics = {
     'mean': ['exposed_mean', 'control_mean', 'std_mean_diff', 'mean_z', 'mean_p'],
     'rank': ['rank_effect', 'rank_z', 'rank_p'],

@@ -1,6 +1,4 @@
 -- One row for each comparison, measure, segment and counted unit: its terms, and its value of the segment.
-{{ config(materialized='ephemeral') }}
-
 with memberships as (
     select
         comparison_id,

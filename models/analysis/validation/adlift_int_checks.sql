@@ -4,13 +4,16 @@
 {% for check in ['giveaways', 'overlap', 'effective_size', 'events', 'null_outcomes', 'balance'] %}
     {% do sources.append(ref('adlift', 'adlift_int_check_' ~ check)) %}
 {% endfor %}
+{% if adlift._is_needed(keys=['click']) %}
+    {% do sources.append(ref('adlift', 'adlift_int_click_findings')) %}
+{% endif %}
 
 {% for source in sources %}
     {{ 'union all' if not loop.first }}
     select
         {% for name, type in columns.items() if name != 'message' %}
-            cast({{ name }} as {{ type }}) as {{ name }},
+            cast(checks.{{ name }} as {{ type }}) as {{ name }},
         {% endfor %}
-        case when status <> 'pass' then message end as message
+        case when checks.status <> 'pass' then checks.message end as message
     from {{ source }} as checks
 {% endfor %}

@@ -1,7 +1,7 @@
 -- One row for each comparison, feature and value or level: each arm's units, weight and squared
 -- weight. All feature diagnostics but the giveaways come from this one pass.
 {% set sizes = adlift._diagnostic_sizes() %}
-{% set sums = ['exposed_units', 'exposed_weight', 'exposed_square', 'control_units', 'control_weight', 'control_square'] %}
+{% set sums = adlift._tally_sums() %}
 
 with widths as (
     select

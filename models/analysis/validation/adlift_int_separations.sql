@@ -104,7 +104,14 @@ totals as (
 
 -- Levels line up by their share of cases. Rare ones are pooled, or any label would separate anything.
 ordered as (
-    select comparison_id, measure, 'number' as feature_type, slot, cell as place, cases, others
+    select
+        comparison_id,
+        measure,
+        'number' as feature_type,
+        slot,
+        cell as place,
+        cases,
+        others
     from number_values
 
     union all
