@@ -68,10 +68,12 @@ class Project:
     def build(self, studies: list[Variables], **variables: Any) -> str:
         return self.dbt("build", variables={"adlift_studies": studies, **variables})
 
-    def compile(self, templates: dict[str, str]) -> dict[str, str]:
+    def compile(
+        self, templates: dict[str, str], variables: Variables | None = None
+    ) -> dict[str, str]:
         """The SQL of each Jinja template, from one call of dbt."""
         joined = "".join(f"<<<{template}>>>" for template in templates.values())
-        output = self.dbt("compile", "--quiet", "--inline", joined)
+        output = self.dbt("compile", "--quiet", "--inline", joined, variables=variables)
         return dict(zip(templates, re.findall("<<<(.*?)>>>", output, re.DOTALL), strict=True))
 
     def query(self, sql: str) -> pd.DataFrame:

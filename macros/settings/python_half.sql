@@ -13,6 +13,6 @@
     {% else %}
         {{ return('') }}
     {% endif %}
-    {% set command = 'make setup' if project_name == 'adlift' else 'pip install "./dbt_packages/adlift[' ~ target.type ~ ']"' %}
+    {% set command = 'make setup' if project_name == 'adlift' else 'pip install "./dbt_packages/adlift[' ~ target.type.removeprefix('adlift_') ~ ']"' %}
     {% do adlift._mistake('the Python environment ' ~ found.environment, 'the Python half of adlift ' ~ problem ~ '; `' ~ command ~ '` fixes that') %}
 {% endmacro %}

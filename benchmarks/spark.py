@@ -1,0 +1,85 @@
+"""How time and the driver's memory grow with the rows, on Spark with separate executors."""
+
+import argparse
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import psutil
+from pyspark.find_spark_home import _find_spark_home
+
+from adlift.simulation import write
+from benchmarks.measure import apart, print_header, print_row
+from benchmarks.project import Project, Variables
+
+# Two executor processes, of one core and 2 GB each.
+LOCAL_CLUSTER = "local-cluster[2,1,2048]"
+
+
+def spark_project(folder: Path, master: str, **environment: str) -> Project:
+    return Project(
+        folder,
+        {
+            "DBT_TARGET": "spark",
+            "ADLIFT_SPARK_FOLDER": str(folder / "adlift.spark"),
+            "ADLIFT_SPARK_MASTER": master,
+            # A local cluster needs these to start its executors.
+            "SPARK_HOME": _find_spark_home(),
+            "SPARK_SCALA_VERSION": "2.13",
+            **environment,
+        },
+    )
+
+
+def run_watched(project: Project, variables: Variables) -> dict[str, float]:
+    """Run dbt, and return the peak resident gigabytes of the driver's `python` and `java`."""
+    peaks: dict[str, float] = defaultdict(float)
+    with project.start("run", variables=variables) as process, ThreadPoolExecutor() as pool:
+        output = pool.submit(process.communicate)
+        dbt = psutil.Process(process.pid)
+        while not output.done():
+            with suppress(psutil.NoSuchProcess):
+                # Executors are grandchildren.
+                for name, part in [("python", dbt), *((c.name(), c) for c in dbt.children())]:
+                    peaks[name] = max(peaks[name], part.memory_info().rss / 2**30)
+            time.sleep(0.2)
+    if process.returncode:
+        raise RuntimeError(f"dbt failed:\n{output.result()[0][-4000:]}")
+    return peaks
+
+
+def measure_size(world: str, users: int, master: str, folder: Path) -> None:
+    written = apart(write, world, folder, users)
+    variables = written.variables | {"adlift_export": str(folder / "export")}
+    began = time.perf_counter()
+    peaks = run_watched(spark_project(folder, master), variables)
+    seconds = time.perf_counter() - began
+    lift = pd.read_parquet(folder / "export/latest/adlift_lift.parquet").iloc[0]
+    print_row(
+        f"{users:,}",
+        f"{seconds:.0f} s",
+        f"{peaks['python']:.2f} GB",
+        f"{peaks['java']:.2f} GB",
+        f"{lift.amplifier:.3f} ({lift.amplifier_low:.3f} to {lift.amplifier_high:.3f})",
+        f"{written.truth['amplifier']:.3f}",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--world", default="internet_provider", help="a simulated table study")
+    parser.add_argument("--users", type=int, nargs="+", default=[1_000_000, 10_000_000])
+    parser.add_argument("--master", default=LOCAL_CLUSTER)
+    options = parser.parse_args()
+    print_header("users", "time", "driver's Python", "driver's JVM", "amplifier", "truth")
+    for users in options.users:
+        with tempfile.TemporaryDirectory() as folder:
+            measure_size(options.world, users, options.master, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
