@@ -20,6 +20,10 @@ CALLS = {
     "robust": "doubly_robust_effect('visits', 'spend', 'exposed', 'weight', 'copies', 'guess', "
     "'2 * guess', group_by='region', cluster='household')",
 }
+QUERIES = {name: "{{ adlift." + call + " }}" for name, call in CALLS.items()} | {
+    "e_values": "select distinct copies, {{ adlift.e_value('copies - 1') }} as estimate,"
+    " {{ adlift.e_value_bound('copies / 2e0', 'copies * 0.75') }} as bound from visits"
+}
 
 
 def visits():

@@ -21,13 +21,13 @@ def built(folder, dbt, cursor):
     cursor.executemany(f"insert into visits values ({', '.join(['%s'] * 9)})", visits.values)
     with duckdb.connect(folder / "shop.duckdb") as connection:
         connection.from_df(visits).create("visits")
-    for name, call in macro_cases.CALLS.items():
-        (folder / "models" / f"{name}.sql").write_text("{{ adlift." + call + " }}")
+    for name, query in macro_cases.QUERIES.items():
+        (folder / "models" / f"{name}.sql").write_text(query)
     dbt("run", "--target", "duckdb", "--select", "package:shop")
     return dbt("build", "--warn-error")
 
 
-@pytest.mark.parametrize("name", macro_cases.CALLS)
+@pytest.mark.parametrize("name", macro_cases.QUERIES)
 def test_a_macro_gives_duckdbs_figures(built, folder, cursor, name):
     cursor.execute(f"select * from {name}")
     found = pd.DataFrame(cursor.fetchall(), columns=[column.name for column in cursor.description])
@@ -36,7 +36,7 @@ def test_a_macro_gives_duckdbs_figures(built, folder, cursor, name):
 
 
 def test_the_package_builds_nothing_of_its_own(built, cursor):
-    assert f"TOTAL={len(macro_cases.CALLS)}\n" in built
+    assert f"TOTAL={len(macro_cases.QUERIES)}\n" in built
     cursor.execute("select nspname from pg_namespace where nspname like '%adlift%'")
     assert cursor.fetchall() == []
 

@@ -68,7 +68,8 @@ def table_studies(project):
         study("repeated_ids", project.save("repeated", repeated)),
         study("no_controls", table, eligible="exposed"),
         study("no_rows", table | {"where": "false"}),
-        clicks.studies[0] | {"name": "clicks", "table": project.save("clicks", clicks.tables["users"])},
+        clicks.studies[0]
+        | {"name": "clicks", "table": project.save("clicks", clicks.tables["users"])},
     ]
 
 
@@ -79,8 +80,14 @@ def variables(project):
     outcomes["event_at"] = outcomes.event_at.dt.strftime("%d/%m/%Y %I:%M:%S %p")
     impressions = pd.read_parquet(logs["adlift_impressions"]["path"])
     visitors = pd.read_parquet(logs["adlift_activity"]["path"]).user_id.drop_duplicates()
-    mail = {"user_id": visitors[::3], "placement": "mail", "event_at": pd.Timestamp("2026-03-10 09:30")}
-    impressions = pd.concat([impressions, pd.DataFrame(mail)]).astype({"event_at": "datetime64[us]"})
+    mail = {
+        "user_id": visitors[::3],
+        "placement": "mail",
+        "event_at": pd.Timestamp("2026-03-10 09:30"),
+    }
+    impressions = pd.concat([impressions, pd.DataFrame(mail)]).astype(
+        {"event_at": "datetime64[us]"}
+    )
     uplift = logs["adlift_studies"][0]
     return logs | {
         "adlift_outcomes": project.save("outcomes", outcomes),

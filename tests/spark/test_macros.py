@@ -17,7 +17,15 @@ CELLS = {
         *["14:30", "soon", None],
     ],
     "zoned": ["2026-07-01T12:00:00Z", "2026-07-01 12:00:00+02:00", "2026-07-01 12:00:00 UTC"],
-    "day": ["9/1/2026", "31.01.26", "20260109", "2026/1/9", "9 Jan 2026", "JANUARY 9, 2026", "31/2/2026"],
+    "day": [
+        "9/1/2026",
+        "31.01.26",
+        "20260109",
+        "2026/1/9",
+        "9 Jan 2026",
+        "JANUARY 9, 2026",
+        "31/2/2026",
+    ],
 }
 TEXT_COLUMN = (
     "{'sql': 'cell', 'type': 'text', 'reading': 'number', 'is_formatted': true,"
@@ -33,7 +41,7 @@ EXPRESSIONS = {
     "day": ("day", "cast({{ adlift._parse_day('cell', {}, '%d-%m') }} as string)"),
     "literal": ("zoned", "{{ adlift._text(var('odd')) }}"),
 }
-TEMPLATES = {name: "{{ adlift." + call + " }}" for name, call in macro_cases.CALLS.items()} | {
+TEMPLATES = macro_cases.QUERIES | {
     name: f"select place, {expression} as result from {cells}_cells"
     for name, (cells, expression) in EXPRESSIONS.items()
 }
@@ -67,13 +75,15 @@ def both(project, small_spark, tmp_path_factory):
         spark.createDataFrame(table).createTempView(name)
 
     def run(name) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return spark.sql(for_spark[name]).toArrow().to_pandas(), connection.sql(for_duckdb[name]).df()
+        return spark.sql(for_spark[name]).toArrow().to_pandas(), connection.sql(
+            for_duckdb[name]
+        ).df()
 
     yield run
     spark.stop()
 
 
-@pytest.mark.parametrize("name", macro_cases.CALLS)
+@pytest.mark.parametrize("name", macro_cases.QUERIES)
 def test_a_public_macro_gives_duckdbs_figures(both, name):
     macro_cases.assert_same_groups(*both(name))
 

@@ -83,7 +83,11 @@ def test_supplied_scores_give_the_same_estimates(both):
 
 @pytest.mark.parametrize(
     ("name", "keys"),
-    [("balance", ["feature", "level"]), ("distributions", ["feature", "bin"]), ("overlap", ["bin"])],
+    [
+        ("balance", ["feature", "level"]),
+        ("distributions", ["feature", "bin"]),
+        ("overlap", ["bin"]),
+    ],
 )
 def test_supplied_scores_give_the_same_diagnostics(both, name, keys):
     assert_same(*both(name, "study in @SUPPLIED"), ["study", "arm", *keys])

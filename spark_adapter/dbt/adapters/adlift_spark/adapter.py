@@ -38,14 +38,18 @@ class AdliftSparkAdapter(SparkAdapter):
             code = compile(compiled_code.lstrip(), parsed_model["name"], "exec")
             exec(code, {"spark": spark, "save": save})
         except Exception as error:
-            raise DbtRuntimeError(f"Python model failed: {type(error).__name__}: {error}") from error
+            raise DbtRuntimeError(
+                f"Python model failed: {type(error).__name__}: {error}"
+            ) from error
         return self.generate_python_submission_response(None)
 
     @available.parse_none
     def drop_relation(self, relation: Any) -> None:
         """A run killed while it wrote a table leaves files, over which Spark would not write again."""
         super().drop_relation(relation)
-        if relation.identifier.startswith(("adlift_stg_", "adlift_int_", "adlift_draft_", "adlift_demo_")):
+        if relation.identifier.startswith(
+            ("adlift_stg_", "adlift_int_", "adlift_draft_", "adlift_demo_")
+        ):
             publishing.remove_files(self._spark, relation.schema, relation.identifier)
 
     @available.parse_list

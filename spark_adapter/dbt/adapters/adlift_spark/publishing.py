@@ -37,7 +37,9 @@ def replace_results(spark: SparkSession, replacements: list[Replacement]) -> Non
 
 def remove_files(spark: Any, schema: str, table: str) -> None:
     """Remove the folder that Spark would give a table. The table must not exist."""
-    path = spark._jvm.org.apache.hadoop.fs.Path(spark.catalog.getDatabase(schema).locationUri, table)
+    path = spark._jvm.org.apache.hadoop.fs.Path(
+        spark.catalog.getDatabase(schema).locationUri, table
+    )
     path.getFileSystem(spark._jsc.hadoopConfiguration()).delete(path, True)
 
 
@@ -45,7 +47,9 @@ def _store(result: Any) -> str:
     return f"{result.schema}_adlift_store"
 
 
-def _write_version(spark: SparkSession, version: str, result: Any, draft: Any, is_kept: str) -> None:
+def _write_version(
+    spark: SparkSession, version: str, result: Any, draft: Any, is_kept: str
+) -> None:
     rows = spark.table(draft.render())
     if spark.catalog.tableExists(result.render()):
         kept = spark.sql(f"select * from {result} where {is_kept}")
