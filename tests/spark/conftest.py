@@ -2,6 +2,8 @@ import pytest
 
 from benchmarks.spark import spark_project
 
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m"
+
 
 @pytest.fixture(scope="session")
 def small_spark(tmp_path_factory):
@@ -14,7 +16,7 @@ def small_spark(tmp_path_factory):
             folder,
             master,
             SPARK_CONF_DIR=str(settings),
-            JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m",
+            JAVA_TOOL_OPTIONS=QUICK_JVM,
             # The machine's own zone must not matter.
             TZ="Asia/Kolkata",
         )

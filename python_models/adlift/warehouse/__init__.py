@@ -1,4 +1,4 @@
-"""How the Python stages read and write tables. The only part of the library in which engines differ."""
+"""How the Python stages read and write tables. Only here do the engines differ for them."""
 
 from collections.abc import Callable
 from typing import Any

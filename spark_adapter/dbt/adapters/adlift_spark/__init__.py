@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dbt.adapters.adlift_spark.adapter import AdliftSparkAdapter
 from dbt.adapters.adlift_spark.connections import AdliftSparkCredentials
-from dbt.adapters.base import AdapterPlugin
+from dbt.adapters.base.plugin import AdapterPlugin
 
 Plugin = AdapterPlugin(
     adapter=AdliftSparkAdapter,

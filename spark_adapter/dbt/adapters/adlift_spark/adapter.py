@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 from dbt.adapters.adlift_spark import publishing
 from dbt.adapters.adlift_spark.connections import AdliftSparkConnectionManager, start_session
-from dbt.adapters.base import available
+from dbt.adapters.base.meta import available
 from dbt.adapters.spark.impl import SparkAdapter
 from dbt_common.exceptions import DbtRuntimeError
 from pyspark.errors import PySparkException
@@ -45,7 +45,7 @@ class AdliftSparkAdapter(SparkAdapter):
 
     @available.parse_none
     def drop_relation(self, relation: Any) -> None:
-        """A run killed while it wrote a table leaves files, over which Spark would not write again."""
+        """A run killed while it wrote a table leaves files, which Spark would not overwrite."""
         super().drop_relation(relation)
         if relation.identifier.startswith(
             ("adlift_stg_", "adlift_int_", "adlift_draft_", "adlift_demo_")
@@ -54,7 +54,7 @@ class AdliftSparkAdapter(SparkAdapter):
 
     @available.parse_list
     def column_types(self, query: str) -> list[tuple[str, str]]:
-        return self._spark.sql(query).dtypes
+        return list(self._spark.sql(query).dtypes)
 
     @available.parse_none
     def objection(self, query: str) -> str | None:
