@@ -58,7 +58,7 @@ def econml_dr(problem: Problem) -> Any:
 
 def causalml_t(problem: Problem) -> Any:
     learner = BaseTClassifier(learner=problem.classifier())
-    return learner.fit_predict(problem.features, problem.exposed, problem.converted)
+    return learner.fit_predict(problem.features, treatment=problem.exposed, y=problem.converted)
 
 
 def causalml_dr(problem: Problem) -> Any:
@@ -67,7 +67,9 @@ def causalml_dr(problem: Problem) -> Any:
         problem.classifier(), problem.features, problem.exposed, cv=3, method="predict_proba"
     )[:, 1]
     learner = BaseDRLearner(learner=problem.regressor())
-    learner.fit(problem.features, problem.exposed, problem.converted, p=propensity, seed=0)
+    learner.fit(
+        problem.features, treatment=problem.exposed, y=problem.converted, p=propensity, seed=0
+    )
     return learner.predict(problem.features)
 
 
@@ -90,13 +92,13 @@ def main() -> None:
     exposed, converted = users.exposed.to_numpy(int), users.converted.to_numpy(int)
     for label, settings in SETTINGS.items():
         for name, peer in PEERS.items():
-            started = time.process_time()
+            started = time.perf_counter()
             scores = np.ravel(peer(Problem(features, exposed, converted, settings)))
             row = {
                 "learner": f"{name}, {label}",
                 "rmse": np.sqrt(np.mean((scores - truth) ** 2)),
                 "correlation": np.corrcoef(scores, truth)[0, 1],
-                "cpu_seconds": time.process_time() - started,
+                "seconds": time.perf_counter() - started,
             }
             print(json.dumps(row), flush=True)
 

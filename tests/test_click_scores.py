@@ -9,6 +9,7 @@ import pytest
 from adlift.clicks.boosted import fit_boosted_scores
 from adlift.clicks.forecast import GROUPS
 from adlift.clicks.gci import fit_network_scores
+from adlift.clicks.repeats import design_effect
 from adlift.crossfit import folds_of
 from adlift.families import BINARY
 
@@ -93,3 +94,10 @@ def test_a_handful_of_users_without_features_still_get_chances(fit):
     scores = fit(bare).predict(bare).columns()
 
     assert sum(scores[group] for group in GROUPS) == pytest.approx(np.ones(5))
+
+
+def test_copies_of_a_user_count_as_no_further_evidence():
+    units, _ = draw(500)
+
+    assert design_effect(units) == pytest.approx(1)
+    assert design_effect(pa.concat_tables([units] * 4)) == pytest.approx(4)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from adlift.simulation import simulate
+from adlift.simulation import simulate, write
 from tests.tables import cell, numbered, study
 
 SHARES = ["share_a", "share_b", "share_c", "share_d", "share_e"]
@@ -40,7 +40,12 @@ def world():
 
 
 @pytest.fixture(scope="module")
-def built(project, world):
+def log_world(project):
+    return write("click_log", project.folder / "logs_with_clicks", 12_000)
+
+
+@pytest.fixture(scope="module")
+def built(project, world, log_world):
     def clicks(name, table, **settings):
         defaults = {"click": "clicked", "propensity": "p", "user_scores": False}
         return study(name, project.save(name, table), **defaults | settings)
@@ -51,6 +56,8 @@ def built(project, world):
     two_items = pd.concat([hand, hand.assign(shop="other")])
     two_arms = numbered(hand, hand[hand.exposed == 1].assign(exposed=2))
     apps = world.studies[0] | {"table": project.save("apps", world.tables["users"])}
+    logs = dict(log_world.variables)
+    (banner,) = logs.pop("adlift_studies")
     project.build(
         [
             clicks("hand", hand, outcomes=["converted", "spend"], user_scores=True),
@@ -67,7 +74,9 @@ def built(project, world):
             study("ranking", project.save("ranking", ranking_table()), user_scores=True),
             apps,
             apps | {"name": "network", "learner": "gci"},
-        ]
+            banner | {"name": "banner"},
+        ],
+        **logs,
     )
     return project
 
@@ -97,6 +106,17 @@ def test_each_app_has_its_own_free_rider_share(built, world):
     for row in rows.itertuples():
         error = row.free_rider_share - world.truth[row.item]["free_rider_share"]
         assert abs(error) < 1.5 * (row.free_rider_share_high - row.free_rider_share) < 0.2
+
+
+def test_a_log_study_has_click_groups_for_its_placement_and_a_score_a_user(built, log_world):
+    row, truth = built.row("click_strata", study="banner"), log_world.truth["clicks"]["banner"]
+    scores = built.table("user_scores", study="banner")
+
+    assert (row["item"], row.outcome) == ("banner", "purchase")
+    assert row.cvr == pytest.approx(truth["cvr"], rel=0.01)
+    assert abs(row.tcvr - truth["tcvr"]) < 1.5 * (row.tcvr_high - row.tcvr)
+    assert scores.user_id.is_unique and len(scores) > 10_000
+    assert scores[SHARES].sum(axis=1).to_numpy() == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

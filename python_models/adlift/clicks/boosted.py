@@ -14,6 +14,7 @@ from scipy.optimize import nnls
 
 from adlift.arrays import Flags, Floats
 from adlift.clicks.forecast import Forecast
+from adlift.clicks.repeats import design_effect
 from adlift.clicks.small_trees import fit_small_trees
 from adlift.crossfit import CrossFit, Quality, cross_fit
 from adlift.families import BINARY, NUMERIC, Family
@@ -67,13 +68,11 @@ def fit_boosted_scores(
     training = training.sort_by("unit_id")
     is_exposed, converted = training["is_exposed"].to_numpy(), training["target"].to_numpy() != 0
     control, exposed = (
-        cross_fit(training.filter(arm), family, fit_small_trees, seed)[0]
-        for arm in (~is_exposed, is_exposed)
+        _fit(training.filter(arm), family, seed) for arm in (~is_exposed, is_exposed)
     )
     terms, weight = _effect_terms(training)
     # An effect is too faint for trees to find its interactions before its main terms.
-    learner = partial(fit_small_trees, additive_first=True)
-    direct_effect, _ = cross_fit(_with_target(training, terms, weight), NUMERIC, learner, seed)
+    direct_effect = _fit(_with_target(training, terms, weight), NUMERIC, seed, additive_first=True)
     candidates = _Candidates(control, exposed, direct_effect)
 
     effects, _ = candidates.predict(training)
@@ -108,7 +107,14 @@ def _fit_click_rate(training: pa.Table, among: Flags, seed: int) -> CrossFit | N
         return None
     units = training.filter(among)
     clicks = _with_target(units, units["clicked"].to_numpy().astype(float), np.ones(len(units)))
-    return cross_fit(clicks, BINARY, fit_small_trees, seed)[0]
+    return _fit(clicks, BINARY, seed)
+
+
+def _fit(units: pa.Table, family: Family, seed: int, additive_first: bool = False) -> CrossFit:
+    learner = partial(
+        fit_small_trees, design_effect=design_effect(units), additive_first=additive_first
+    )
+    return cross_fit(units, family, learner, seed)[0]
 
 
 def _with_target(units: pa.Table, target: Floats, weight: Floats) -> pa.Table:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from adlift.arrays import Floats, Integers
 from adlift.clicks.forecast import Forecast
 from adlift.clicks.network import Examples, Inputs, Network, chances, train
+from adlift.clicks.repeats import design_effect
 from adlift.crossfit import Quality, folds_of, for_each_fold
 from adlift.encoding import Encoder
 
@@ -101,6 +102,8 @@ def _responses(training: pa.Table) -> Any:
     cases = [is_exposed & ~clicked, is_exposed & clicked, ~is_exposed]
     backscale = 1 / training["training_rate"].to_numpy()
     weighted = outcomes * (backscale / backscale.min())[:, None]
+    for arm in (is_exposed, ~is_exposed):
+        weighted[arm] /= design_effect(training.filter(arm))
     return np.hstack([weighted * case[:, None] for case in cases]).astype(np.float32)
 
 

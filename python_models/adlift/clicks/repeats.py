@@ -1,0 +1,15 @@
+"""How much less a sample says than its rows suggest, when users have many of them."""
+
+import numpy as np
+import pyarrow as pa
+
+
+def design_effect(units: pa.Table) -> float:
+    """1 with a row for each user. In a log study one purchase follows many moments of a control."""
+    if len(units) == 0:
+        return 1.0
+    target, weight = units["target"].to_numpy(), 1 / units["training_rate"].to_numpy()
+    deviation = weight * (target - np.average(target, weights=weight))
+    _, user = np.unique(units["cluster_id"].to_numpy(), return_inverse=True)
+    by_row, by_user = np.sum(deviation**2), np.sum(np.bincount(user, deviation) ** 2)
+    return float(by_user / by_row) if by_user > by_row else 1.0
