@@ -17,6 +17,8 @@ CALLS = {
     "ranks": "rank_test('visits', 'orders', 'exposed', 'weight', group_by='region')",
     "whole_ranks": "rank_test('visits', 'household', 'exposed', 'copies')",
     "means": "mean_test('visits', 'spend', 'exposed', 'weight', group_by='region')",
+    "clicks": "click_strata('visits', 'converted', 'exposed', 'orders > 1', 'weight', "
+    "group_by='region')",
     "robust": "doubly_robust_effect('visits', 'spend', 'exposed', 'weight', 'copies', 'guess', "
     "'2 * guess', group_by='region', cluster='household')",
 }

@@ -69,7 +69,10 @@ def both(spark, duckdb):
 
 def test_every_table_has_duckdbs_columns(spark, duckdb):
     def shapes(results):
-        return {name: (list(rows), set(rows.study)) for name, rows in results.items()}
+        return {
+            name: ([(column, rows[column].dtype.kind) for column in rows], set(rows.study))
+            for name, rows in results.items()
+        }
 
     assert shapes(spark) == shapes(duckdb)
     assert all(len(rows) for rows in spark.values())

@@ -14,8 +14,8 @@
 {# Spark would also take "2026" or "14:30" for a time. #}
 {% macro _spark_timestamp(time) -%}
     case
-        when typeof({{ time }}) <> 'string' or {{ adlift._matches('cast(' ~ time ~ ' as string)', ' *[0-9]{4}-[0-9]+-[0-9].*') }}
-            then try_cast({{ time }} as timestamp)
+        when typeof({{ time }}) <> 'string' then try_cast({{ time }} as timestamp)
+        else try_cast(regexp_extract(cast({{ time }} as string), '^ *[0-9]{4}-[0-9]+-[0-9].*', 0) as timestamp)
     end
 {%- endmacro %}
 
@@ -31,24 +31,25 @@
 {%- endmacro %}
 
 
+{# Only adlift's own patterns arrive here: the user's come with CSV files. #}
 {% macro spark___parse_time(text, patterns) -%}
+    {%- set fields = {
+        '%Y': ['yyyy', '[0-9]{4}'], '%y': ['yy', '[0-9]{2}'], '%m%d': ['MMdd', '[0-9]{4}'],
+        '%m': ['M', '[0-9]+'], '%b': ['MMM', '[A-Za-z]{3}'], '%B': ['MMMM', '[A-Za-z]+'], '%d': ['d', '[0-9]+'],
+        '%I': ['h', '[0-9]+'], '%M': ['mm', '[0-9]+'], '%S': ['ss', '[0-9]+'], '%p': ['a', '[AaPp][Mm]'],
+    } -%}
     {%- set attempts = [] -%}
     {%- for pattern in patterns -%}
-        {%- do attempts.append('try_to_timestamp(' ~ text ~ ', ' ~ adlift._text(adlift._java_time_pattern(pattern)) ~ ')') -%}
+        {%- set parts = [] -%}
+        {%- for part in modules.re.findall('%m%d|%?.', pattern) %}{% do parts.append(fields.get(part, [part, part])) %}{% endfor -%}
+        {#- Each failed attempt costs a Java exception, so text of another shape is not tried. -#}
+        {%- do attempts.append(
+            'case when ' ~ adlift._matches('cell', parts | join(attribute=1))
+            ~ ' then try_to_timestamp(cell, ' ~ adlift._text(parts | join(attribute=0)) ~ ') end'
+        ) -%}
     {%- endfor -%}
-    coalesce({{ attempts | join(', ') }})
+    transform(array({{ text }}), cell -> coalesce({{ attempts | join(', ') }}))[0]
 {%- endmacro %}
-
-
-{# Only adlift's own patterns arrive here: the user's come with CSV files. #}
-{% macro _java_time_pattern(pattern) %}
-    {% set letters = {
-        '%Y': 'yyyy', '%y': 'yy', '%m': 'M', '%b': 'MMM', '%B': 'MMMM', '%d': 'd', '%H': 'H', '%I': 'h', '%M': 'mm', '%S': 'ss', '%p': 'a',
-    } %}
-    {% set parts = [] %}
-    {% for part in modules.re.findall('%?.', pattern.replace('%m%d', 'MMdd')) %}{% do parts.append(letters.get(part, part)) %}{% endfor %}
-    {{ return(parts | join) }}
-{% endmacro %}
 
 
 {% macro spark___timezone_names() -%}
