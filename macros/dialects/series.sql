@@ -3,6 +3,6 @@
     {{ return(adapter.dispatch('_count_to', 'adlift')(count)) }}
 {% endmacro %}
 
-{% macro duckdb___count_to(count) %}
+{% macro default___count_to(count) %}
     {{ return('unnest(generate_series(1, ' ~ count ~ '))') }}
 {% endmacro %}

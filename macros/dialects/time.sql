@@ -4,7 +4,7 @@
     {{ return(adapter.dispatch('_instant', 'adlift')(zoned_time)) }}
 {%- endmacro %}
 
-{% macro duckdb___instant(zoned_time) -%}
+{% macro default___instant(zoned_time) -%}
     epoch_us(try_cast({{ zoned_time }} as timestamptz))
 {%- endmacro %}
 
@@ -14,7 +14,7 @@
     {{ return(adapter.dispatch('_local_instant', 'adlift')(wall_time, adlift._timezone())) }}
 {%- endmacro %}
 
-{% macro duckdb___local_instant(wall_time, zone) -%}
+{% macro default___local_instant(wall_time, zone) -%}
     {%- set time = 'try_cast(' ~ wall_time ~ ' as timestamp)' -%}
     epoch_us({{ time if zone == 'UTC' else 'timezone(' ~ adlift._text(zone) ~ ', ' ~ time ~ ')' }})
 {%- endmacro %}
@@ -25,7 +25,7 @@
     {{ return(adapter.dispatch('_wall_time', 'adlift')(instant, adlift._timezone())) }}
 {%- endmacro %}
 
-{% macro duckdb___wall_time(instant, zone) -%}
+{% macro default___wall_time(instant, zone) -%}
     {%- if zone == 'UTC' -%}
         make_timestamp({{ instant }})
     {%- else -%}
@@ -57,7 +57,7 @@
     {{ return(adapter.dispatch('_parse_time', 'adlift')(text, patterns)) }}
 {%- endmacro %}
 
-{% macro duckdb___parse_time(text, patterns) -%}
+{% macro default___parse_time(text, patterns) -%}
     try_strptime({{ text }}, [{{ adlift._text_list(patterns) }}])
 {%- endmacro %}
 
@@ -66,7 +66,7 @@
     {{ return(adapter.dispatch('_timezone_names', 'adlift')()) }}
 {%- endmacro %}
 
-{% macro duckdb___timezone_names() -%}
+{% macro default___timezone_names() -%}
     {{ return(adlift._fetch('select name from pg_timezone_names()') | map(attribute='name') | list) }}
 {%- endmacro %}
 
@@ -76,6 +76,6 @@
     {{ return(adapter.dispatch('_from_epoch', 'adlift')(column, thousands)) }}
 {% endmacro %}
 
-{% macro duckdb___from_epoch(column, thousands) %}
+{% macro default___from_epoch(column, thousands) %}
     {{ return(['to_timestamp({})', 'make_timestamptz({} * 1000)', 'make_timestamptz({})', 'make_timestamptz({} // 1000)'][thousands].format(column)) }}
 {% endmacro %}
