@@ -9,7 +9,7 @@
     {% endif %}
 
     {% set day = adlift._parse_day(day_text, formats, adlift._day_order(input, column, spellings)) %}
-    {% set clock = 'ltrim(substring(' ~ text ~ ', length(' ~ day_text ~ ") + 1), ' T,')" %}
+    {% set clock = "trim(leading ' T,' from substring(" ~ text ~ ', length(' ~ day_text ~ ') + 1))' %}
     {% set iso = 'rtrim(cast(cast(' ~ day ~ " as date) as string) || ' ' || " ~ clock ~ ')' %}
     {% set twelve_hours = ['%Y-%m-%d %I:%M:%S %p', '%Y-%m-%d %I:%M %p', '%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M%p'] %}
     {% set spelled %}
