@@ -107,7 +107,7 @@ def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results
                 raise ResultsError(_not_in_schema(path, schema, found))
 
             def rows(name: str) -> list[Row]:
-                place = f"{schema}_adlift_work" if name == DEMO_TRUTH else schema
+                place = _schema_of(name, schema)
                 if (place.lower(), f"adlift_{name}") not in found:
                     return []
                 parts = (credentials.database, place, f"adlift_{name}")
@@ -124,6 +124,28 @@ def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results
         raise ResultsError(f'cannot read "{path}": {_one_line(error)}') from error
 
 
+def _read_spark(credentials: Any, schema: str, names: Iterable[str]) -> Results:
+    from dbt.adapters.adlift_spark.connections import start_session
+    from dbt_common.exceptions import DbtBaseException
+
+    if credentials.path and not Path(credentials.path).expanduser().exists():
+        raise ResultsError(f'there are no tables at "{credentials.path}"; call dbt run first')
+    try:
+        spark = start_session(credentials)
+    except DbtBaseException as error:
+        raise ResultsError(_one_line(error)) from error
+
+    def rows(name: str) -> list[Row]:
+        table = f"`{_schema_of(name, schema)}`.adlift_{name}"
+        return spark.table(table).toArrow().to_pylist() if spark.catalog.tableExists(table) else []
+
+    return {name: rows(name) for name in names}
+
+
+def _schema_of(name: str, schema: str) -> str:
+    return f"{schema}_adlift_work" if name == DEMO_TRUTH else schema
+
+
 def _not_in_schema(path: str, schema: str, tables: list[tuple[str, str]]) -> str:
     others = sorted(place for place, table in tables if table == "adlift_lift")
     remedy = f"there are some in {', '.join(others)}: give --target or --schema"
@@ -136,4 +158,7 @@ def _one_line(error: Exception) -> str:
     return " ".join(str(getattr(error, "msg", error)).split()).rstrip(".")
 
 
-_READERS: dict[str, Callable[[Any, str, Iterable[str]], Results]] = {"duckdb": _read_duckdb}
+_READERS: dict[str, Callable[[Any, str, Iterable[str]], Results]] = {
+    "duckdb": _read_duckdb,
+    "adlift_spark": _read_spark,
+}
