@@ -74,7 +74,7 @@ class Consumer:
             self.write(example.split()[1], example.replace(PATH_IN_MANUAL, self.repository))
         with duckdb.connect(self.database) as connection:
             connection.execute("create schema crm")
-            connection.from_df(base_table()).create("crm.customers")
+            connection.from_df(base_table().assign(clicked=0)).create("crm.customers")
 
     @property
     def site_packages(self):

@@ -160,7 +160,12 @@ def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
     shop.shell(RUN)
     assert shop.query("select study from analytics.campaigns_that_work") == [("spring_mail",)]
     assert "<svg" in (shop.folder / "report.html").read_text()
-    assert not (shop.site_packages / "jax").exists()
+
+    neural = study("neural", SOURCE, learner="gci", click="clicked")
+    shop.write("neural.yml", yaml.safe_dump({"adlift_studies": [neural]}))
+    refusal = shop.shell('dbt run --vars "$(cat neural.yml)"', fails=True)
+    assert 'learner gci; `pip install "./dbt_packages/adlift[duckdb,gci]"`' in refusal
+    assert "Traceback" not in refusal
 
 
 def ancestors(manifest, node):

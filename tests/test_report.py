@@ -146,6 +146,7 @@ def test_it_holds_no_user_ids(report):
         ('It is unreadable (such as "a)b") for 3 rows.', "It is unreadable for 3 rows."),
         ('9 of its cells, such as "n/a", are text.', "9 of its cells are text."),
         ('90 labels, such as "a", most of them rare.', "90 labels, most of them rare."),
+        ('One user id, "u7", holds 30% of a log.', "One user id holds 30% of a log."),
         ('One id, such as "0", holds 30% of "views".', 'One id holds 30% of "views".'),
     ],
 )
@@ -153,9 +154,10 @@ def test_a_message_reads_on_without_its_example(message, shown):
     assert wording.message(message) == shown
 
 
-def test_an_imbalanced_feature_is_drawn_however_many_there_are(report):
+@pytest.mark.parametrize("status", ["warn", "not_evaluated"])
+def test_an_imbalanced_feature_is_drawn_however_many_there_are(report, status):
     study = study_rows("wide", features=200)
-    study["balance"][-1] |= {"status": "warn", "rank_imbalance_after": 0.12}
+    study["balance"][-1] |= {"status": status, "rank_imbalance_after": 0.12}
     page = report(study)
     assert ">f199</text>" in page
     assert ">f100</text>" not in page

@@ -1,6 +1,6 @@
 """One row: the version of the library that dbt's Python finds, and why it cannot be used, if so."""
 
-import importlib
+import importlib.util
 import sys
 from typing import Any
 
@@ -15,4 +15,6 @@ def model(dbt: Any, session: Any) -> Any:
         importlib.import_module("adlift.stages.propensity")
     except (ImportError, AttributeError, OSError) as error:
         problem = " ".join(str(error).split())
-    return pd.DataFrame([{"environment": sys.prefix, "version": version, "problem": problem}])
+    has_gci = all(importlib.util.find_spec(name) for name in ("equinox", "jax", "optax"))
+    found = {"environment": sys.prefix, "version": version, "problem": problem, "has_gci": has_gci}
+    return pd.DataFrame([found])

@@ -124,7 +124,7 @@ def listings(
     """Side by side, on one scale, with a row for each label: from the top, at y = 0, 1, ..."""
     shown = [_wrapped(label, LONGEST_LINE // len(titles)) for label in labels]
     if any("\n" in label for label in shown):
-        row_height = max(row_height, 0.31)
+        row_height = max(row_height, 0.33)
     widest = max(_inches(line) for label in shown for line in label.split("\n"))
     left, top = min(0.15 + widest, 0.65 * WIDTH), 0.28 if any(titles) else 0.08
     figure = _figure(0.54 + top + row_height * len(shown), left, top)
@@ -135,7 +135,11 @@ def listings(
     # Plain text is drawn several times faster than ticks.
     margin = row[0].get_yaxis_transform()
     for place, label in enumerate(shown):
-        row[0].text(-0.03, place, label, transform=margin, ha="right", va="center", linespacing=1)
+        # Line by line: only a single line is aligned by the browser, in the browser's font.
+        lines = label.split("\n")
+        for number, line in enumerate(lines):
+            height = place + (number - (len(lines) - 1) / 2) * 0.135 / row_height
+            row[0].text(-0.03, height, line, transform=margin, ha="right", va="center")
     return row
 
 

@@ -25,7 +25,7 @@ TABLES = (
     "uplift_curve",
 )
 METRICS = ("converters", "conversions", "value")
-BY_SEVERITY = ("fail", "not_estimable", "warn", "pass", "not_evaluated")
+BY_SEVERITY = ("fail", "not_estimable", "warn", "not_evaluated", "pass")
 SMALLEST_NAMED_SEGMENT = 50
 
 
@@ -143,7 +143,5 @@ def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
 
 
 def _balance_order(row: Row) -> tuple[Any, ...]:
-    before, after = (abs(row[f"rank_imbalance_{when}"] or 0) for when in ("before", "after"))
-    severity = BY_SEVERITY.index(row["status"])
-    gap = after if row["status"] in ("warn", "fail") else before
-    return severity, -gap, row["feature"], row["level"] or ""
+    gap = row["rank_imbalance_before" if row["status"] == "pass" else "rank_imbalance_after"]
+    return gap is None, BY_SEVERITY.index(row["status"]), -abs(gap or 0), row["level"] or ""

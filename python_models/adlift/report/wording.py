@@ -20,7 +20,7 @@ _CHECKS = {
     "exposed_lost": "exposed users lost",
 }
 _EXAMPLE = re.compile(
-    r' \(such as ".*?"\)|,? such as ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
+    r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
 )
 
 
