@@ -139,6 +139,14 @@ def test_without_studies_nothing_changes_and_the_users_runs_are_their_own(shop, 
     assert ran == ["model.shop.customers"]
 
 
+def test_a_materialization_for_all_models_cannot_replace_the_history(shop, configure):
+    configure(models={"+materialized": "table"})
+    before = shop.query("select * from analytics.adlift_lift_history")
+    output = shop.shell("dbt run --select adlift_lift_history", fails=True)
+    assert "+materialized: table for adlift_lift_history" in output
+    assert shop.query("select * from analytics.adlift_lift_history") == before != []
+
+
 def test_the_macros_can_be_had_alone(shop, configure):
     (setting,) = re.findall(r"`(models: \{adlift: \{\+enabled.*?)`", MANUAL)
     configure(models=yaml.safe_load(setting)["models"] | {"shop": {"campaigns_that_work": OFF}})

@@ -6,8 +6,22 @@
 
 {# The body of a result model. #}
 {% macro _result(name) %}
+    {% do adlift._check_materializations([name]) %}
     -- depends_on: {{ ref('adlift', 'adlift_int_publication') }}
     select * from {{ ref('adlift', 'adlift_draft_' ~ name) }}
+{% endmacro %}
+
+
+{# dbt lets a project's own +materialized override a package's. A result rebuilt as a plain table or
+   view would lose the history and the studies that this run does not refresh. #}
+{% macro _check_materializations(names) %}
+    {% for name in names if execute %}
+        {% set found = graph.nodes['model.adlift.adlift_' ~ name].config.materialized %}
+        {% if found != 'adlift_result' %}
+            {% do adlift._mistake('dbt_project.yml', 'it sets +materialized: ' ~ found ~ ' for adlift_' ~ name
+                ~ ', which would lose stored results; move that setting under your own project in "models"') %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -4,6 +4,7 @@
     {% if execute and adlift._given_studies() is none %}
         {% do log('adlift: no studies are set, so no result changes. List them in the var adlift_studies; the README shows how.', info=true) %}
     {% endif %}
+    {% do adlift._check_materializations(adlift._result_names()) %}
     {% do adlift._thresholds() %}
     {% do adlift._export_settings() %}
     {% do adlift._table_studies() %}
