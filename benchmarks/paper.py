@@ -16,9 +16,10 @@ from sklearn.linear_model import LogisticRegression
 from adlift.simulation import simulate, write
 from adlift.simulation.campaigns import CAMPAIGNS
 from benchmarks import false_alarms, paper_figures
-from benchmarks.coverage import STUDIES_A_RUN, summary
+from benchmarks.batches import results_of
+from benchmarks.coverage import summary
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import ROOT, Project, Variables
+from benchmarks.project import ROOT, Project
 
 PUBLISHED = ["internet_provider", "phone_system", "auto_synergy", "audience_pool"]
 LEARNERS = ["lightgbm", "logistic", "lasso", "pca", "random_forest"]
@@ -32,23 +33,15 @@ class Bench:
     learner_seeds: int
 
 
-def repeated(
-    project: Project, world: str, seeds: int, learner: str = "lightgbm"
-) -> dict[str, pd.DataFrame]:
-    """The result tables of one study for each seed."""
-    studies: list[Variables] = [
-        write(world, project.folder / f"{world}_{seed}", seed=seed).variables["adlift_studies"][0]
-        | {"name": str(seed), "learner": learner}
-        for seed in range(seeds)
+def repeated(project: Project, world: str, seeds: int, names: list[str]) -> dict[str, pd.DataFrame]:
+    """The result tables of one study for each seed and named learner."""
+    written = [write(world, project.folder / f"{world}_{seed}", seed=seed) for seed in range(seeds)]
+    studies = [
+        each.variables["adlift_studies"][0] | {"name": f"{learner} {seed}", "learner": learner}
+        for learner in names
+        for seed, each in enumerate(written)
     ]
-    tables: dict[str, list[pd.DataFrame]] = {
-        name: [] for name in ("lift", "estimates", "balance", "models")
-    }
-    for start in range(0, seeds, STUDIES_A_RUN):
-        project.run(studies[start : start + STUDIES_A_RUN])
-        for name, batches in tables.items():
-            batches.append(project.table(name))
-    return {name: pd.concat(batches) for name, batches in tables.items()}
+    return results_of(project, studies, ["lift", "estimates", "balance", "models"])
 
 
 def regressions(seed: int) -> dict[str, tuple[float, float]]:
@@ -77,7 +70,7 @@ def regressions(seed: int) -> dict[str, tuple[float, float]]:
 
 def no_effect(bench: Bench) -> None:
     """Section 3.4 and Figure 3: an ad that does nothing."""
-    results = repeated(bench.project, "no_effect", bench.seeds)
+    results = repeated(bench.project, "no_effect", bench.seeds, ["lightgbm"])
     estimates = results["estimates"].assign(z=lambda rows: rows.difference / rows.difference_se)
     regressed = pd.DataFrame(
         [(name, *fit) for seed in range(bench.seeds) for name, fit in regressions(seed).items()],
@@ -109,8 +102,11 @@ def learners(bench: Bench) -> None:
     print_header("world", "learner", "propensity AUC", "`ipw` bias", "bias", "RMSE", "coverage")
     runs = []
     for world in ("no_effect", "interactions"):
+        tables = repeated(bench.project, world, bench.learner_seeds, LEARNERS)
         for learner in LEARNERS:
-            results = repeated(bench.project, world, bench.learner_seeds, learner)
+            results = {
+                key: rows[rows.study.str.startswith(learner)] for key, rows in tables.items()
+            }
             estimates = results["estimates"].assign(truth=1.0, world=world, learner=learner)
             runs.append(estimates.query("estimator == 'doubly_robust'"))
             robust, weighted = summary(runs[-1]), summary(estimates.query("estimator == 'ipw'"))
@@ -166,7 +162,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--seeds", type=int, default=100)
-    parser.add_argument("--learner-seeds", type=int, default=20)
+    parser.add_argument("--learner-seeds", type=int, default=10)
     parser.add_argument("--images", type=Path, default=ROOT / "docs" / "images")
     arguments = parser.parse_args()
     arguments.images.mkdir(parents=True, exist_ok=True)

@@ -11,10 +11,10 @@ import pandas as pd
 from scipy.special import expit
 
 from adlift.simulation import simulate
+from benchmarks.batches import results_of
 from benchmarks.measure import print_header, print_row
 from benchmarks.project import Project, Variables
 
-STUDIES_A_RUN = 100
 FEW_FEATURES = ["page_views", "intent", "age", "mobile", "region", "visits_0", "visits_1"]
 WITH_LEAK = {"features": [*FEW_FEATURES, "leak"]}
 NULL_OUTCOME = {"null_outcomes": ["newsletter"]}
@@ -54,36 +54,34 @@ SCENARIOS = {
 }
 
 
-def verdicts(project: Project, scenario: Scenario, seeds: range) -> pd.DataFrame:
-    """Each seed's row of adlift_lift."""
-    studies = []
-    for seed in seeds:
-        simulation = simulate("no_effect", scenario.users, seed)
-        users = simulation.tables["users"]
-        chance = expit(0.6 * np.log1p(users.page_views) + 0.5 * np.log(users.intent) - 3)
-        users["newsletter"] = np.random.default_rng([seed, 99]).random(len(users)) < chance
-        table = project.save(f"users_{seed}", scenario.change(users))
-        own = {"name": str(seed), "table": table, "features": FEW_FEATURES}
-        studies.append(simulation.studies[0] | own | scenario.settings)
-    batches = []
-    for start in range(0, len(studies), STUDIES_A_RUN):
-        project.run(studies[start : start + STUDIES_A_RUN])
-        batches.append(project.table("lift"))
-    return pd.concat(batches)
+def study(project: Project, name: str, seed: int) -> Variables:
+    scenario, simulation = SCENARIOS[name], simulate("no_effect", SCENARIOS[name].users, seed)
+    users = simulation.tables["users"]
+    chance = expit(0.6 * np.log1p(users.page_views) + 0.5 * np.log(users.intent) - 3)
+    users["newsletter"] = np.random.default_rng([seed, 99]).random(len(users)) < chance
+    table = project.save(f"users_{list(SCENARIOS).index(name)}_{seed}", scenario.change(users))
+    own = {"name": f"{name}/{seed}", "table": table, "features": FEW_FEATURES}
+    return simulation.studies[0] | own | scenario.settings
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sound-seeds", type=int, default=100)
-    parser.add_argument("--unsound-seeds", type=int, default=20)
+    parser.add_argument("--sound-seeds", type=int, default=50)
+    parser.add_argument("--unsound-seeds", type=int, default=10)
     arguments = parser.parse_args()
-    print_header("study", "runs", "`pass`", "`warn`", "`fail`")
     with tempfile.TemporaryDirectory() as folder:
-        for name, scenario in SCENARIOS.items():
-            runs = arguments.sound_seeds if name.startswith("sound") else arguments.unsound_seeds
-            rows = verdicts(Project(Path(folder)), scenario, range(runs))
-            shares = [f"{(rows.verdict == each).mean():.0%}" for each in ("pass", "warn", "fail")]
-            print_row(name, str(runs), *shares)
+        project = Project(Path(folder))
+        studies = [
+            study(project, name, seed)
+            for name in SCENARIOS
+            for seed in range(arguments.sound_seeds if "sound" in name else arguments.unsound_seeds)
+        ]
+        lift = results_of(project, studies, ["lift"])["lift"]
+    print_header("study", "runs", "`pass`", "`warn`", "`fail`")
+    for name in SCENARIOS:
+        verdicts = lift.verdict[lift.study.str.startswith(f"{name}/")]
+        counts = [str((verdicts == each).sum()) for each in ("pass", "warn", "fail")]
+        print_row(name, str(len(verdicts)), *counts)
 
 
 if __name__ == "__main__":
