@@ -18,6 +18,11 @@ from adlift.simulation import write
 from benchmarks.project import Project, Variables
 
 WORLDS = ["ad_log", "page_log", "off_site_log", "mixed_log", "audience_log"]
+# What the bot writes to each log, and how often for each of its page views.
+BOT = {
+    "adlift_activity": ("'news' as category", 1),
+    "adlift_outcomes": ("'purchase' as outcome, 1 as value", 0.1),
+}
 
 
 def errors(world: str, users: int | None, seed: int) -> pd.DataFrame:
@@ -49,23 +54,25 @@ def accuracy(worlds: list[str], users: int | None, seeds: int) -> pd.DataFrame:
 
 
 def enlarged(variables: Variables, folder: Path, copies: int, bot_events: int) -> Variables:
-    """The same logs, repeated under new ids, and with one user who never stops browsing."""
-    inputs = {}
+    """The same logs, repeated under new ids, and a bot that never stops browsing and buying."""
+    inputs: Variables = {}
     for name in sorted(variables.keys() - {"adlift_studies"}):
         rows = f"""
             select * exclude (copy) replace (user_id * {copies} + copy as user_id)
             from '{variables[name]["path"]}', range({copies}) as copies (copy)
         """
-        if name == "adlift_activity":
+        if name in BOT:
+            column, count = BOT[name][0], int(BOT[name][1] * bot_events)
             rows += f"""
                 union all by name
-                select -1 as user_id, 'news' as category,
-                    timestamp '2026-02-15' + to_seconds(i * 41 * 86400 / {bot_events}) as event_at
-                from range({bot_events}) as events (i)
+                select -1 as user_id, {column},
+                    timestamp '2026-02-15' + to_seconds(i * 41 * 86400 / {count}) as event_at
+                from range({count}) as events (i)
             """
         inputs[name] = {"path": str(folder / f"{name}.parquet")}
         duckdb.sql(rows).write_parquet(inputs[name]["path"])
-    return variables | inputs
+    # Left to the default, the bot would be dropped as a placeholder and cost nothing.
+    return variables | inputs | {"adlift_thresholds": {"dominant_id": {"warn": 1}}}
 
 
 def scale(users: int | None, copies: int, bot_events: int) -> dict[str, float]:

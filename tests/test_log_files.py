@@ -18,7 +18,7 @@ TARGETED = ["autos_0", "autos_1", "autos_2"]
 
 @pytest.fixture(scope="module")
 def world():
-    """The page log with 200 categories. The three that the banner targets are not among the largest."""
+    """The page log with 200 categories. The banner targets three that are not the largest."""
     world = simulate("page_log", 3_000)
     rng, activity = np.random.default_rng(0), world.tables["activity"]
     size = len(activity)
@@ -68,7 +68,7 @@ def messy(tmp_path_factory, world):
             index_label="Event_ID",
         )
     tables = {
-        "users": world.tables["users"].astype({"user_id": str}),
+        "users": world.tables["users"].astype({"user_id": float}).astype({"user_id": str}),
         "activity": activity,
         "impressions": pd.concat([early.reset_index(names="event_id")] * 2),
     }
@@ -85,7 +85,8 @@ def ga4(tmp_path_factory, world):
         connection.register(name, table)
     connection.sql("""
         with events as (
-            select user_id, event_at, 'page_view' as name, category as detail, null as revenue from activity
+            select user_id, event_at, 'page_view' as name, category as detail, null as revenue
+            from activity
             union all select user_id, event_at, 'view_promotion', placement, null from impressions
             union all select user_id, event_at, outcome, null, nullif(value, 0) from outcomes
         )

@@ -12,7 +12,18 @@ WEEK = pd.Timedelta(days=7)
 
 @pytest.fixture(scope="module")
 def world():
-    return simulate("ad_log", 30_000)
+    """The daily log, and a mail that does nothing, sent twice at 9:30 and mostly to the young."""
+    world = simulate("ad_log", 30_000)
+    users, rng = world.tables["users"], np.random.default_rng(0)
+    mails = [
+        users.loc[rng.random(len(users)) < np.where(users.age < 40, 0.6, 0.3), ["user_id"]].assign(
+            event_at=pd.Timestamp(sent), placement="mail"
+        )
+        for sent in ["2026-03-05 09:30", "2026-03-06 09:30"]
+    ]
+    world.tables["impressions"] = pd.concat([world.tables["impressions"], *mails])
+    world.truth["mail"] = {"purchase": 1.0, "newsletter": 1.0}
+    return world
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +32,7 @@ def built(project, world):
     studies = [
         {**uplift, "segments": "region"},
         *others,
+        {**uplift, "name": "mail", "placement": "mail"},
         {**uplift, "name": "running", "start": "2026-03-25", "end": "2026-04-30"},
     ]
     project.build(studies, **save_logs(project, world.tables))

@@ -73,13 +73,13 @@ def test_a_time_is_read_as_it_was_meant(readings, name):
         (
             1772375405000000,
             {},
-            "epoch microseconds; write columns: {event_at: {sql: make_timestamptz(sent)}}",
+            "microseconds; write columns: {event_at: {sql: make_timestamptz(sent)}}",
         ),
         ("02/03/2026", {}, "it may have the day or the month first"),
         (
             "2026-03-01",
             {"window_day": 7},
-            'study "banner": unknown key "window_day"; did you mean "window_days"?',
+            'unknown key "window_day"; did you mean "window_days"?',
         ),
         ("2026-03-01", {"features": ["age"]}, "the var adlift_users is required"),
     ],

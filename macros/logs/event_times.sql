@@ -16,10 +16,11 @@
         }) }}
     {% endif %}
     {% set has_zone = adlift._matches('time_value', '.*:[0-9.]+ ?([+-][0-9:]+|[A-Za-z].*)') %}
+    {% set zoned = "replace(replace(time_value, ' +', '+'), ' -', '-')" %}
     {{ return({
         'value': adlift._iso_time(input, column),
         'written': adlift._as_label(column),
-        'instant': 'case when ' ~ has_zone ~ ' then ' ~ adlift._instant('time_value') ~ ' else ' ~ adlift._local_instant('time_value') ~ ' end',
+        'instant': 'case when ' ~ has_zone ~ ' then ' ~ adlift._instant(zoned) ~ ' else ' ~ adlift._local_instant('time_value') ~ ' end',
         'is_date': "time_value not like '%:%'",
     }) }}
 {% endmacro %}

@@ -52,7 +52,7 @@ costs as (
 unknown_placements as (
     select
         comparison_id,
-        min(concat('There is no "', event_name, '" in adlift_impressions; ', {{ adlift._name_advice("'impressions'", 'names.event_name') }})) as problem
+        min(concat_ws('', 'There is no "', event_name, '" in adlift_impressions; ', {{ adlift._name_advice("'impressions'", 'names.event_name') }})) as problem
     from names
     where log_name = 'impressions'
     group by comparison_id, purpose
@@ -68,8 +68,8 @@ input_problems as (
         inputs.comparison_id,
         case
             when matches.ids = 0
-                then concat('adlift_', matches.log_name, ' has no rows with a user id; check it, its "where" and adlift_ignore_ids.')
-            else concat(
+                then concat_ws('', 'adlift_', matches.log_name, ' has no rows with a user id; check it, its "where" and adlift_ignore_ids.')
+            else concat_ws('',
                 'The user ids in adlift_', matches.log_name, ', such as "', matches.unmatched_example,
                 '", match no one in the other inputs; map user_id to the same id everywhere with "columns".'
             )
@@ -92,7 +92,7 @@ repeated_ids as (
 largest_losses as (
     select
         comparison_id,
-        max_by(concat(rule, ' (', {{ adlift._count_text('exposed_dropped') }}, ')'), exposed_dropped * 100 - step) as rule
+        max_by(concat_ws('', rule, ' (', {{ adlift._count_text('exposed_dropped') }}, ')'), exposed_dropped * 100 - step) as rule
     from {{ ref('adlift', 'adlift_int_log_attrition') }}
     where exposed_dropped > 0
     group by comparison_id
@@ -103,7 +103,7 @@ problems as (
     union all
     select
         inputs.comparison_id,
-        concat(
+        concat_ws('',
             'User ids are repeated in adlift_users (', {{ adlift._count_text('repeated_ids.ids') }}, ' of them, such as "', repeated_ids.example,
             '"); give each user one row, or list a placeholder in adlift_ignore_ids.'
         ) as problem,
@@ -120,12 +120,12 @@ problems as (
             when sizes.exposed_units > 0
                 then 'The control group is empty: no user had a chance to be exposed and was not; check that adlift_activity covers everyone.'
             when periods.counted_until <= periods.starts_at or losses.rule like '{{ adlift._log_rules().unfinished }}%'
-                then concat(
+                then concat_ws('',
                     'There is nothing to count yet: no exposed user has a finished ', periods.window_days, '-day window',
                     ', as the logs are complete only through ' || cast({{ adlift._local_day('periods.complete_through') }} as string),
                     '; run again later, shorten window_days, or set adlift_complete_through.'
                 )
-            else concat(
+            else concat_ws('',
                 'The exposed group is empty: nobody counts as first exposed from ', periods.first_day, ' to ', periods.last_day,
                 ', most often for the reason "' || losses.rule || '"', '; check the dates, and see adlift_attrition.'
             )
@@ -140,7 +140,7 @@ problems as (
 first_problems as (
     select
         comparison_id,
-        min_by(problem, concat(priority, problem)) as problem
+        min_by(problem, concat_ws('', priority, problem)) as problem
     from problems
     group by comparison_id
 )

@@ -81,9 +81,9 @@ largest_ids as (
     select
         comparison_id,
         '{{ check }}' as check_name,
-        concat('adlift_', log_name) as subject,
+        concat_ws('', 'adlift_', log_name) as subject,
         {{ count }} / row_count as value,
-        concat(
+        concat_ws('',
             'In adlift_', log_name, ', ', {{ adlift._count_text(count) }}, ' of ', {{ adlift._count_text('row_count') }}, ' rows', {{ message }}
         ) as message
     from tallies
@@ -94,9 +94,9 @@ largest_ids as (
 select
     comparison_id,
     'missing_days' as check_name,
-    concat('adlift_', log_name) as subject,
+    concat_ws('', 'adlift_', log_name) as subject,
     case when is_busy then missing_days end as value,
-    concat(
+    concat_ws('',
         'adlift_', log_name, ' has no rows on ', missing_days, ' of the days that the study needs', ', first on ' || cast(first_missing_day as string),
         '; load them, or choose other dates.'
     ) as message
@@ -109,7 +109,7 @@ select
     'dominant_id' as check_name,
     null as subject,
     largest_ids.share as value,
-    concat(
+    concat_ws('',
         'One user id', ', "' || largest_ids.user_id || '",', ' holds ', {{ adlift._percent_text('largest_ids.share') }},
         ' of a log and is left out; if it is a placeholder or a bot, list it in adlift_ignore_ids.'
     ) as message
@@ -121,9 +121,9 @@ union all
 select
     inputs.comparison_id,
     'unmatched_ids' as check_name,
-    concat('adlift_', matches.log_name) as subject,
+    concat_ws('', 'adlift_', matches.log_name) as subject,
     1 - matches.matched_ids / nullif(1e0 * matches.ids, 0) as value,
-    concat(
+    concat_ws('',
         'Of the user ids in adlift_', matches.log_name, ', ', {{ adlift._count_text('matches.ids - matches.matched_ids') }},
         ', such as "' || matches.unmatched_example || '",', ' match no one in adlift_activity or adlift_users; check that all spell ids in the same way.'
     ) as message

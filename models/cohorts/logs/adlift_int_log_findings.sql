@@ -97,7 +97,7 @@ of_arms as (
             '{{ check }}' as check_name,
             null as subject,
             ({{ count }}) / reached as value,
-            concat('Of the exposed users, ', {{ adlift._percent_text('(' ~ count ~ ') / reached') }}, {{ message }}) as message
+            concat_ws('', 'Of the exposed users, ', {{ adlift._percent_text('(' ~ count ~ ') / reached') }}, {{ message }}) as message
         from losses
     {% endfor %}
 
@@ -107,7 +107,7 @@ of_arms as (
         'unmatched_ids' as check_name,
         'adlift_users' as subject,
         unlisted / nullif(1e0 * counted, 0) as value,
-        concat({{ adlift._count_text('unlisted') }}, ' of the exposed users are not in adlift_users; check that it spells ids as the logs do.') as message
+        concat_ws('', {{ adlift._count_text('unlisted') }}, ' of the exposed users are not in adlift_users; check that it spells ids as the logs do.') as message
     from losses
     where comparison_id in (select comparison_id from {{ ref('adlift', 'adlift_stg_log_attributes') }})
 
@@ -117,7 +117,7 @@ of_arms as (
         'missing_costs' as check_name,
         null as subject,
         1 - costs.with_cost / costs.impressions as value,
-        concat(
+        concat_ws('',
             'The cost is missing or unreadable for ', {{ adlift._count_text('costs.impressions - costs.with_cost') }},
             ' of the counted impressions, which add nothing to spend; fill it in "columns", or give the key "spend".'
         ) as message
@@ -131,7 +131,7 @@ of_arms as (
         'spend_coverage' as check_name,
         null as subject,
         greatest(0, 1 - costs.impressions / served.impressions) as value,
-        concat(
+        concat_ws('',
             'The counted windows hold ', {{ adlift._percent_text('costs.impressions / served.impressions') }},
             ' of the impressions, but all of "spend" is set against them; give only their share of it, or a cost for each impression.'
         ) as message
@@ -151,7 +151,7 @@ measured as (
         'missing_values' as check_name,
         measures.outcome as subject,
         amounts.without_amount / amounts.conversions as value,
-        concat(
+        concat_ws('',
             'The value is missing or unreadable for ', {{ adlift._count_text('amounts.without_amount') }}, ' conversions to "', measures.outcome,
             '", which count as worth nothing; fill it in "columns".'
         ) as message
@@ -167,7 +167,7 @@ measured as (
         measures.outcome as subject,
         -- With few converters, or where nearly everyone sees some ad, this tells nothing.
         case when converters.users >= 20 and everyone.share_with_ads < 0.9 then converters.share_with_ads end as value,
-        concat(
+        concat_ws('',
             'Of the users with the outcome "', measures.outcome, '", ', {{ adlift._percent_text('converters.share_with_ads') }},
             ' saw some ad, as in the conversion file of an ad server; give a log of all conversions, whether or not an ad was seen.'
         ) as message

@@ -39,7 +39,7 @@ scored_ids as (
         user_id,
         true as stands_for_user
     from {{ ref('adlift', 'adlift_stg_log_ids') }}
-    where {{ adlift._studies('log') | selectattr('user_scores') | list | length > 0 }}
+    where {{ 'true' if adlift._studies('log') | selectattr('user_scores') | list else 'false' }}
 )
 
 select

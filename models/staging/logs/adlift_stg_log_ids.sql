@@ -52,5 +52,5 @@ shares as (
 
 select
     *,
-    outsized_share > 0.01 as is_dominant
+    coalesce(outsized_share > {{ adlift._threshold('dominant_id', 'warn') }}, false) as is_dominant
 from shares
