@@ -1,5 +1,6 @@
 """Builds the cohorts of log studies without fitting anything, and reads them back."""
 
+import numpy as np
 import pandas as pd
 
 WORK = "main_adlift_work.adlift"
@@ -39,7 +40,9 @@ def chances(project, study, zone="UTC"):
         "outcomes": measures.outcome + " " + measures.metric,
     }
     spread = [
-        pd.DataFrame([pd.Series(row, dtype=float) for row in rows[array]]).set_axis(columns, axis=1)
+        pd.DataFrame(
+            [np.ma.filled(row, np.nan).tolist() for row in rows[array]], columns=list(columns)
+        )
         for array, columns in names.items()
     ]
     return pd.concat([rows.drop(columns=list(names)), *spread], axis=1)

@@ -44,12 +44,14 @@ def readings(project):
         path = project.folder / f"{name}.csv"
         pd.DataFrame({"row": range(len(times)), "event_at": times}).to_csv(path, index=False)
         formats = {"dateformat": "%m/%d/%Y"} if name == "given_format" else {}
+        relation = json.dumps({"path": str(path), "csv": formats})
         templates.append(f"""
             {{% if execute %}}
-            {{% set input = adlift._open('test', {json.dumps({"path": str(path), "csv": formats})}) %}}
+            {{% set input = adlift._open('test', {relation}) %}}
             {{% set time = adlift._as_time(input, input.columns.event_at) %}}
             select '{name}', make_timestamp({{{{ time.instant }}}})
-            from (select row, {{{{ time.value }}}} as time_value from {{{{ input.sql }}}}) where row = '0'
+            from (select row, {{{{ time.value }}}} as time_value from {{{{ input.sql }}}})
+            where row = '0'
             {{% endif %}}
         """)
     sql = project.dbt(
