@@ -70,7 +70,7 @@ def enlarged(variables: Variables, folder: Path, copies: int, bot_events: int) -
                 from range({count}) as events (i)
             """
         inputs[name] = {"path": str(folder / f"{name}.parquet")}
-        duckdb.sql(rows).write_parquet(inputs[name]["path"])
+        duckdb.execute(f"copy ({rows}) to $path", inputs[name])
     # Left to the default, the bot would be dropped as a placeholder and cost nothing.
     return variables | inputs | {"adlift_thresholds": {"dominant_id": {"warn": 1}}}
 
