@@ -1,6 +1,9 @@
 {# Every result table `adlift_<name>` is published from the model `adlift_draft_<name>`. #}
 {% macro _result_names() %}
-    {{ return(['lift', 'estimates', 'attrition', 'models', 'lift_history'] + adlift._validation_results() + adlift._click_results()) }}
+    {{ return([
+        'lift', 'estimates', 'attrition', 'models', 'checks', 'balance', 'distributions', 'overlap',
+        'selection', 'chunks', 'segments', 'click_strata', 'user_scores', 'uplift_curve', 'lift_history',
+    ]) }}
 {% endmacro %}
 
 

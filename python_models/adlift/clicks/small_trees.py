@@ -14,7 +14,7 @@ from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded
 from adlift.learners.boosting import PARAMETERS
 from adlift.learners.interface import Sample
-from adlift.learners.linear import _dispersion
+from adlift.learners.linear import dispersion
 
 MOST_ROUNDS = 150
 # Gains of a split, as chi-squared statistics: to show that a feature matters, and to be made then.
@@ -65,7 +65,7 @@ def _boost(
     parameters = {
         **PARAMETERS,
         "objective": sample.family.objective,
-        "min_gain_to_split": least_gain * _dispersion(sample, score),
+        "min_gain_to_split": least_gain * dispersion(sample, score),
         "max_cat_to_onehot": 64,
         "seed": sample.seed,
         **shape,

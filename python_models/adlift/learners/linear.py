@@ -65,7 +65,7 @@ def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[L
     group, kind = basis.groups()
     variances = np.full(len(kind), FIRST_VARIANCE)
     for _ in range(steps):
-        weight = sample.weight / _dispersion(sample, score)
+        weight = sample.weight / dispersion(sample, score)
         gradient, hessian = _derivatives(basis, sample, weight, score)
         pull = gradient + hessian @ coefficients
         variances = _reestimated(variances, hessian, pull, group, kind)
@@ -85,7 +85,7 @@ def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[L
     return Linear(basis, coefficients), score
 
 
-def _dispersion(sample: Sample, score: Floats) -> float:
+def dispersion(sample: Sample, score: Floats) -> float:
     """How much noisier the weighted target is than its family supposes."""
     if sample.family is BINARY:
         return 1.0

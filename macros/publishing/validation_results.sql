@@ -1,3 +1,0 @@
-{% macro _validation_results() %}
-    {{ return(['checks', 'balance', 'distributions', 'overlap', 'selection', 'chunks', 'segments']) }}
-{% endmacro %}
