@@ -1,7 +1,7 @@
 """The learners that Wang et al. compare with boosted trees, on scikit-learn.
 
-The linear ones see each number standardised and each label one-hot, with no curves or products:
-they are the textbook models, here to be compared with the default.
+The linear ones see each label one-hot and each number as the normal score of its rank, with no
+curves or products. On raw heavy-tailed numbers they give a few users enormous weights.
 """
 
 import warnings
@@ -50,7 +50,7 @@ class Columns:
 
     def numbers(self, features: Encoded) -> Floats:
         is_missing = np.isnan(features.ranks[list(self.incomplete)])
-        return np.concatenate([features.values, is_missing], dtype=float).T
+        return np.concatenate([np.nan_to_num(features.ranks), is_missing], dtype=float).T
 
     def matrix(self, features: Encoded) -> sparse.csr_matrix:
         one_hots = [
