@@ -1,4 +1,5 @@
 import pytest
+from pyspark.sql import SparkSession
 
 from benchmarks.spark import spark_project
 
@@ -22,3 +23,20 @@ def small_spark(tmp_path_factory):
         )
 
     return project
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    """A Spark in this process. Unlike dbt's, it is in ANSI mode and substitutes ${...}."""
+    settings = {
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": 1,
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("tables")),
+        "spark.ui.enabled": False,
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("JAVA_TOOL_OPTIONS", QUICK_JVM)
+        spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    with spark:
+        yield spark

@@ -1,10 +1,8 @@
 """Macros compiled by dbt for each engine, and run on plain tables."""
 
 import duckdb
-import pandas as pd
 import pyarrow as pa
 import pytest
-from pyspark.sql import SparkSession
 
 from tests import macro_cases
 from tests.spark.inputs import ODD_NAME
@@ -48,22 +46,17 @@ TEMPLATES = macro_cases.QUERIES | {
 
 
 @pytest.fixture(scope="module")
-def both(project, small_spark, tmp_path_factory):
-    variables = {"adlift_studies": [], "adlift_timezone": "America/New_York", "odd": ODD_NAME}
-    on_spark = small_spark(tmp_path_factory.mktemp("spark"), "local[1]")
-    for_spark, for_duckdb = (each.compile(TEMPLATES, variables) for each in (on_spark, project))
+def on_spark(small_spark, tmp_path_factory):
+    project = small_spark(tmp_path_factory.mktemp("compiled"), "local[1]")
+    # Without the cache, compiling starts no Spark.
+    project.environment["DBT_POPULATE_CACHE"] = "false"
+    return project
 
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in (on_spark.environment | {"SPARK_LOCAL_IP": "127.0.0.1"}).items():
-            patch.setenv(name, value)
-        # Unlike dbt's session, this one is in ANSI mode and substitutes ${...}.
-        settings = {
-            "spark.sql.session.timeZone": "UTC",
-            "spark.sql.shuffle.partitions": 1,
-            "spark.sql.warehouse.dir": str(on_spark.folder),
-            "spark.ui.enabled": False,
-        }
-        spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+
+@pytest.fixture(scope="module")
+def both(project, on_spark, session):
+    variables = {"adlift_studies": [], "adlift_timezone": "America/New_York", "odd": ODD_NAME}
+    for_spark, for_duckdb = (each.compile(TEMPLATES, variables) for each in (on_spark, project))
 
     tables = {
         f"{name}_cells": pa.table({"place": range(len(cells)), "cell": cells})
@@ -72,15 +65,14 @@ def both(project, small_spark, tmp_path_factory):
     connection = duckdb.connect()
     for name, table in (tables | {"visits": pa.table(macro_cases.visits())}).items():
         connection.register(name, table)
-        spark.createDataFrame(table).createTempView(name)
+        session.createDataFrame(table).createTempView(name)
 
-    def run(name) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return spark.sql(for_spark[name]).toArrow().to_pandas(), connection.sql(
+    def run(name):
+        return session.sql(for_spark[name]).toArrow().to_pandas(), connection.sql(
             for_duckdb[name]
         ).df()
 
-    yield run
-    spark.stop()
+    return run
 
 
 @pytest.mark.parametrize("name", macro_cases.QUERIES)
@@ -93,3 +85,9 @@ def test_cells_are_read_as_duckdb_reads_them(both, name):
     found, expected = both(name)
     assert expected.result.notna().any()
     macro_cases.assert_same(found, expected, ["place"], tolerance=1e-13)
+
+
+def test_a_csv_file_is_refused(on_spark):
+    reading = "{{ adlift._open('a study', {'path': 'users.csv'}) }}"
+    output = on_spark.dbt("compile", "--inline", reading, fails=True)
+    assert "reads Parquet files but not CSV" in output
