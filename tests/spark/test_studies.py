@@ -184,8 +184,8 @@ def test_a_killed_run_loses_nothing_and_a_cluster_carries_on(
         while len(list(store.iterdir())) < stored + 3:
             assert run.poll() is None
             time.sleep(0.05)
-        (java,) = psutil.Process(run.pid).children()
-        java.kill()
+        for child in psutil.Process(run.pid).children():
+            child.kill()
         run.kill()
     # As a run killed while it first wrote a table would leave it.
     (tables / "main_adlift_work.db/adlift_int_table_units/_temporary").mkdir()
