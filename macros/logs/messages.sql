@@ -17,5 +17,5 @@
 
 
 {% macro _percent_text(share) -%}
-    case when {{ share }} > 0 and {{ share }} < 0.005 then 'under 1%' else concat(cast(round(100 * {{ share }}) as integer), '%') end
+    case when {{ share }} > 0 and {{ share }} < 0.005 then 'under 1%' else concat_ws('', cast(round(100 * {{ share }}) as integer), '%') end
 {%- endmacro %}

@@ -47,7 +47,8 @@ select
     cast(unexposed_clickers as double) as value,
     0e0 as threshold,
     case when unexposed_clickers > 0 then 'warn' else 'pass' end as status,
-    concat(
+    concat_ws(
+        '',
         'At least ', {{ adlift._count_text('unexposed_clickers') }}, ' of the unexposed users have a click, which needs an exposure; ',
         'their clicks are ignored, so check whether the exposure column misses impressions.'
     ) as message
@@ -80,13 +81,15 @@ select
         when shares.estimate < 0 and shares.p_value * shares.items < {{ false_alarm_rate }} then 'warn'
         else 'pass'
     end as status,
-    concat(
+    concat_ws(
+        '',
         'The data contradict the five click groups: the ad', coalesce(' for "' || shares.item || '"', ''),
         case
             when shares.check_name = 'negative_effect'
-                then concat(' lowers "', click_measures.outcome, '", so it puts some users off; read persuaded_max_if_put_off')
+                then concat_ws('', ' lowers "', click_measures.outcome, '", so it puts some users off; read persuaded_max_if_put_off')
             else
-                concat(
+                concat_ws(
+                    '',
                     ' adds more to "', click_measures.outcome, '" than all its post-click conversions, ',
                     'so it also works without a click; read persuaded_min and persuaded_max'
                 )
@@ -106,7 +109,7 @@ select
     null as value,
     null as threshold,
     'not_evaluated' as status,
-    concat('Click groups need an outcome of 0 or 1, which "', outcome, '" is not; add such a flag in "columns".') as message
+    concat_ws('', 'Click groups need an outcome of 0 or 1, which "', outcome, '" is not; add such a flag in "columns".') as message
 from click_measures
 group by comparison_id, outcome
 having count(*) filter (where metric = 'converters') = 0

@@ -46,7 +46,7 @@ select
     coalesce(
         comparisons.problem,
         measures.problem,
-        troubles.message || case when troubles.others > 0 then concat(' adlift_checks lists ', troubles.others, ' more.') else '' end,
+        troubles.message || case when troubles.others > 0 then concat_ws('', ' adlift_checks lists ', troubles.others, ' more.') else '' end,
         case
             when adjusted.comparison_id is null and not comparisons.has_propensity
                 then 'No check objects, but there is no feature to adjust for, so the figures hold only if exposure was randomized.'

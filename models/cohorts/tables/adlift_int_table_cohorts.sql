@@ -65,7 +65,8 @@ select
         when sizes.input_rows = 0
             then 'The table has no rows, so both the exposed and the control group are empty; check the table and its "where".'
         when repeated_ids.ids > 0
-            then concat(
+            then concat_ws(
+                '',
                 'User ids are repeated (', {{ adlift._count_text('repeated_ids.ids') }}, ' of them, such as "', repeated_ids.example,
                 '"); give each user one row, or list a placeholder in adlift_ignore_ids.'
             )
@@ -82,12 +83,14 @@ select
                 '; check the exposure column and its labels.'
             )
         when sizes.bad_propensities > 0
-            then concat(
+            then concat_ws(
+                '',
                 'The propensity is missing or outside 0 to 1 for ', {{ adlift._count_text('sizes.bad_propensities') }},
                 ' of the users; correct it, or remove the key "propensity" to have it fitted.'
             )
         when sizes.bad_clicks > 0
-            then concat(
+            then concat_ws(
+                '',
                 'The click column is missing or other than 0 and 1 for ', {{ adlift._count_text('sizes.bad_clicks') }},
                 ' of the users; turn it into a flag in "columns".'
             )

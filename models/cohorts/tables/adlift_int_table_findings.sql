@@ -50,7 +50,8 @@ select
     exposed_without_id as value,
     {{ adlift._check_threshold('exposed_lost', 'exposed_without_id') }} as threshold,
     {{ adlift._check_status('exposed_lost', 'exposed_without_id') }} as status,
-    concat(
+    concat_ws(
+        '',
         cast(round(100 * exposed_without_id) as integer),
         '% of the exposed have no user id and are left out; fill in the ids, or remove the key "user_id".'
     ) as message

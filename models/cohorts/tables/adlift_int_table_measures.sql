@@ -40,7 +40,8 @@ select
     -- A blank may mean zero or unknown. Either guess could turn the result around.
     case
         when blanks > 0
-            then concat(
+            then concat_ws(
+                '',
                 'The outcome "', outcome, '" is missing or unreadable for ', {{ adlift._count_text('blanks') }},
                 ' of the users; fill it in "columns" if a blank means zero, or leave them out with "eligible".'
             )

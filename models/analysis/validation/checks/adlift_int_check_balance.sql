@@ -22,10 +22,10 @@ select
     coalesce(ranked.status, 'not_evaluated') as status,
     case
         when ranked.feature is null then 'The study has no features to balance.'
-        when ranked.is_constant then concat('The feature "', ranked.feature, '" is constant, so it adjusts for nothing.')
-        when ranked.imbalance is null then concat('The feature "', ranked.feature, '" has no values on which both groups can be compared.')
+        when ranked.is_constant then concat_ws('', 'The feature "', ranked.feature, '" is constant, so it adjusts for nothing.')
+        when ranked.imbalance is null then concat_ws('', 'The feature "', ranked.feature, '" has no values on which both groups can be compared.')
         when ranked.status = 'not_evaluated'
-            then concat('The feature "', ranked.feature, '" looks out of balance, but too few users carry it to tell that from chance.')
+            then concat_ws('', 'The feature "', ranked.feature, '" looks out of balance, but too few users carry it to tell that from chance.')
         else concat_ws(
             '',
             'After weighting, the groups are still out of balance on "', ranked.feature, '"', ' = "' || ranked.level || '"', ', by ',

@@ -29,7 +29,8 @@ select
     effective_size as value,
     {{ adlift._check_threshold('effective_size', 'effective_size') }} as threshold,
     {{ adlift._check_status('effective_size', 'effective_size') }} as status,
-    concat(
+    concat_ws(
+        '',
         'The ', side, ' group has an effective size of only ', {{ adlift._count_text('floor(effective_size)') }},
         case
             when effective_size > users / 2e0 then '; bring more users.'

@@ -20,13 +20,14 @@ select
     counted.fewest as value,
     {{ adlift._check_threshold('events', 'counted.fewest') }} as threshold,
     {{ adlift._check_status('events', 'counted.fewest') }} as status,
-    concat(
+    concat_ws(
+        '',
         'Too few events: "', measures.outcome, '" has ', {{ adlift._count_text('counted.exposed_converters') }},
         ' converters among the exposed and ',
         case
             when counted.control_converters = 0
                 then 'none among the controls, so there is no amplifier; check that it is recorded for users who saw no ad, or'
-            else concat({{ adlift._count_text('counted.control_converters') }}, ' among the controls;')
+            else concat_ws('', {{ adlift._count_text('counted.control_converters') }}, ' among the controls;')
         end,
         ' measure a commoner outcome, more users or a longer period.'
     ) as message

@@ -69,8 +69,9 @@ select
     coalesce(judged.status, 'not_evaluated') as status,
     case
         when judged.outcome is null then 'No null outcomes are given; name an outcome that the ad cannot cause in "null_outcomes".'
-        when judged.move is null then concat('The null outcome "', judged.outcome, '" has too few usable events to judge.')
-        else concat(
+        when judged.move is null then concat_ws('', 'The null outcome "', judged.outcome, '" has too few usable events to judge.')
+        else concat_ws(
+            '',
             'The null outcome "', judged.outcome, '", which the ad cannot cause, reads ', {{ adlift._percent_text('judged.move') }},
             case when judged.difference > 0 then ' higher' else ' lower' end,
             ' among the exposed, so the groups differ in something that the features miss; add what drove the targeting.'

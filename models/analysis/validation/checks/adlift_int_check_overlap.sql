@@ -24,8 +24,9 @@ select
         '',
         'The groups lack overlap: about ',
         case comparisons.estimand
-            when 'treated' then concat({{ adlift._count_text('round(judged.uncovered_share * comparisons.exposed_users)') }}, ' of the exposed')
-            when 'population' then concat(
+            when 'treated' then concat_ws('', {{ adlift._count_text('round(judged.uncovered_share * comparisons.exposed_users)') }}, ' of the exposed')
+            when 'population' then concat_ws(
+                '',
                 {{ adlift._count_text('round(judged.uncovered_share * (comparisons.exposed_users + comparisons.control_users))') }}, ' of the users'
             )
         end || ' (',
