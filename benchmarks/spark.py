@@ -72,7 +72,7 @@ def measure_size(world: str, users: int, master: str, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--world", default="internet_provider", help="a simulated table study")
-    parser.add_argument("--users", type=int, nargs="+", default=[1_000_000, 10_000_000])
+    parser.add_argument("--users", type=int, nargs="+", default=[300_000, 3_000_000])
     parser.add_argument("--master", default=LOCAL_CLUSTER)
     options = parser.parse_args()
     print_header("users", "time", "driver's Python", "driver's JVM", "amplifier", "truth")

@@ -1,10 +1,9 @@
 """Replacing results where there are no transactions."""
 
 import pytest
-from pyspark.errors import PySparkException
-
 from dbt.adapters.adlift_spark.publishing import replace_results
 from dbt.adapters.spark import SparkRelation
+from pyspark.errors import PySparkException
 
 
 def publish(session, schema, **drafts):

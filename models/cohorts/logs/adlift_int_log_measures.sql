@@ -33,7 +33,10 @@ select
     case when metrics.metric = 'value' and outcomes.has_refunds then 'numeric' else 'count' end as family,
     case
         when not outcomes.is_logged
-            then concat_ws('', 'There is no "', outcomes.outcome, '" in adlift_', outcomes.log_name, '; ', {{ adlift._name_advice('outcomes.log_name', 'outcomes.outcome') }})
+            then concat_ws(
+                '', 'There is no "', outcomes.outcome, '" in adlift_', outcomes.log_name, '; ',
+                {{ adlift._name_advice('outcomes.log_name', 'outcomes.outcome') }}
+            )
     end as problem
 from outcomes
 inner join metrics
