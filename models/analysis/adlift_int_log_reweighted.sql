@@ -57,11 +57,28 @@ running as (
 ),
 
 windows as (
-    select comparison_id, user_key, unit_id, moment as time_zero, closes_at, weight from running where unit_id is not null
+    select
+        comparison_id,
+        user_key,
+        unit_id,
+        moment as time_zero,
+        closes_at,
+        weight
+    from running
+    where unit_id is not null
 ),
 
 weighted_conversions as (
-    select comparison_id, user_key, outcome, moment as occurs_at, conversions, amount, weight from running where outcome is not null
+    select
+        comparison_id,
+        user_key,
+        outcome,
+        moment as occurs_at,
+        conversions,
+        amount,
+        weight
+    from running
+    where outcome is not null
 ),
 
 totals as (

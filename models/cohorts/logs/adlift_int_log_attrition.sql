@@ -19,7 +19,7 @@ tallies as (
     from {{ ref('adlift', 'adlift_int_log_users') }} as users
     left join {{ ref('adlift', 'adlift_int_log_members') }} as members
         on users.comparison_id = members.comparison_id and users.user_key = members.user_key
-    group by 1, 2, 3
+    group by users.comparison_id, user_step, users.step
 
     union all
 

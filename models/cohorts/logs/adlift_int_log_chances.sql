@@ -9,7 +9,8 @@ with periods as (
 ),
 
 users as (
-    select * from {{ ref('adlift', 'adlift_int_log_users') }} where is_at_risk
+    select * from {{ ref('adlift', 'adlift_int_log_users') }}
+    where is_at_risk
 ),
 
 -- Nobody had a chance on a day when the placement served nothing.
@@ -172,9 +173,27 @@ unexposed as (
 ),
 
 chances as (
-    select comparison_id, user_key, event_at, time_zero, is_tick, category, joined_at, true as is_exposed from exposed
+    select
+        comparison_id,
+        user_key,
+        event_at,
+        time_zero,
+        is_tick,
+        category,
+        joined_at,
+        true as is_exposed
+    from exposed
     union all
-    select comparison_id, user_key, event_at, time_zero, is_tick, category, joined_at, false as is_exposed from unexposed
+    select
+        comparison_id,
+        user_key,
+        event_at,
+        time_zero,
+        is_tick,
+        category,
+        joined_at,
+        false as is_exposed
+    from unexposed
 )
 
 select

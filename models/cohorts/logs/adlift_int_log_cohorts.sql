@@ -49,6 +49,11 @@ costs as (
     group by comparison_id
 ),
 
+placements as (
+    select event_name from {{ ref('adlift', 'adlift_stg_log_days') }}
+    where log_name = 'impressions'
+),
+
 unknown_placements as (
     select
         comparison_id,
@@ -56,7 +61,7 @@ unknown_placements as (
     from names
     where log_name = 'impressions'
     group by comparison_id, purpose
-    having count(*) filter (where event_name in (select event_name from {{ ref('adlift', 'adlift_stg_log_days') }} where log_name = 'impressions')) = 0
+    having count(*) filter (where event_name in (select placements.event_name from placements)) = 0
 ),
 
 inputs as (
@@ -99,7 +104,11 @@ largest_losses as (
 ),
 
 problems as (
-    select comparison_id, problem, priority from input_problems
+    select
+        comparison_id,
+        problem,
+        priority
+    from input_problems
     union all
     select
         inputs.comparison_id,
@@ -112,7 +121,11 @@ problems as (
     cross join repeated_ids
     where inputs.log_name = 'users' and inputs.is_required and repeated_ids.ids > 0
     union all
-    select comparison_id, problem, 5 as priority from unknown_placements
+    select
+        comparison_id,
+        problem,
+        5 as priority
+    from unknown_placements
     union all
     select
         periods.comparison_id,

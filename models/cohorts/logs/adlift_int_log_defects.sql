@@ -10,7 +10,8 @@ days as (
 ),
 
 inputs as (
-    select * from ({{ adlift._log_inputs_by_comparison() }}) as given where is_required
+    select * from ({{ adlift._log_inputs_by_comparison() }}) as given
+    where is_required
 ),
 
 -- All activity concerns a study, but of the other logs only the names in its settings.
@@ -46,6 +47,13 @@ needed_days as (
     ) as numbered
 ),
 
+logged as (
+    select distinct
+        log_name,
+        event_day
+    from days
+),
+
 -- A placement may pause, so impressions are not expected every day. A quiet log may skip a day by chance.
 gaps as (
     select
@@ -57,7 +65,7 @@ gaps as (
     from inputs
     inner join {{ ref('adlift', 'adlift_stg_log_coverage') }} as coverage on inputs.log_name = coverage.log_name
     inner join needed_days on inputs.comparison_id = needed_days.comparison_id
-    left join (select distinct log_name, event_day from days) as logged
+    left join logged
         on inputs.log_name = logged.log_name and needed_days.event_day = logged.event_day
     where inputs.log_name <> 'impressions'
     group by inputs.comparison_id, inputs.log_name
@@ -66,7 +74,7 @@ gaps as (
 largest_ids as (
     select
         coalesce(max(outsized_share), 0) as share,
-        min(user_id) filter (where outsized_share = (select max(outsized_share) from {{ ref('adlift', 'adlift_stg_log_ids') }})) as user_id
+        min(user_id) filter (where outsized_share = (select max(ids.outsized_share) from {{ ref('adlift', 'adlift_stg_log_ids') }} as ids)) as user_id
     from {{ ref('adlift', 'adlift_stg_log_ids') }}
     where outsized_share > 0
 )

@@ -29,7 +29,8 @@ impressions as (
 ),
 
 first_impressions as (
-    select * from impressions where position_for_user = 1
+    select * from impressions
+    where position_for_user = 1
 ),
 
 pages as (

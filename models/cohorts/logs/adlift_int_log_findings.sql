@@ -66,12 +66,20 @@ amounts as (
     group by comparison_id, outcome
 ),
 
+outcome_users as (
+    select distinct
+        event_name,
+        user_key
+    from {{ ref('adlift', 'adlift_stg_log_events') }}
+    where log_name = 'outcomes'
+),
+
 converters as (
     select
         converters.event_name as outcome,
         count(*) as users,
         avg(case when ids.impressions_rows > 0 then 1 else 0 end) as share_with_ads
-    from (select distinct event_name, user_key from {{ ref('adlift', 'adlift_stg_log_events') }} where log_name = 'outcomes') as converters
+    from outcome_users as converters
     inner join {{ ref('adlift', 'adlift_stg_log_ids') }} as ids on converters.user_key = ids.user_key
     group by converters.event_name
 ),
@@ -82,7 +90,13 @@ everyone as (
 ),
 
 of_arms as (
-    select comparison_id, check_name, subject, value, message from {{ ref('adlift', 'adlift_int_log_defects') }}
+    select
+        comparison_id,
+        check_name,
+        subject,
+        value,
+        message
+    from {{ ref('adlift', 'adlift_int_log_defects') }}
 
     {% for check, count, message in [
         ['exposed_lost', 'unknown', "' were unknown until their first impression, so nobody can be compared with them; give a longer history of activity.'"],
@@ -107,9 +121,9 @@ of_arms as (
         'unmatched_ids' as check_name,
         'adlift_users' as subject,
         unlisted / nullif(1e0 * counted, 0) as value,
-        concat_ws('', {{ adlift._count_text('unlisted') }}, ' of the exposed users are not in adlift_users; check that it spells ids as the logs do.') as message
+        {{ adlift._count_text('unlisted') }} || ' of the exposed users are not in adlift_users; check that it spells ids as the logs do.' as message
     from losses
-    where comparison_id in (select comparison_id from {{ ref('adlift', 'adlift_stg_log_attributes') }})
+    where comparison_id in (select attributes.comparison_id from {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes)
 
     union all
     select
@@ -142,7 +156,14 @@ of_arms as (
 ),
 
 measured as (
-    select comparison_id, null as measure, check_name, subject, value, message from of_arms
+    select
+        comparison_id,
+        null as measure,
+        check_name,
+        subject,
+        value,
+        message
+    from of_arms
 
     union all
     select

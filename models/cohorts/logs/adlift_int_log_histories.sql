@@ -53,15 +53,30 @@ probes as (
         horizons.horizon,
         chances.event_at - horizons.horizon as moment
     from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
-    inner join user_signals on chances.comparison_id = user_signals.comparison_id and chances.user_key = user_signals.user_key
-    cross join (values (0){% for length in horizons.values() %}, ({{ length }}){% endfor %}) as horizons (horizon)
+    inner join user_signals
+        on chances.comparison_id = user_signals.comparison_id and chances.user_key = user_signals.user_key
+    cross join (values (0), ({{ horizons.values() | join('), (') }})) as horizons (horizon)
     where user_signals.first_at < chances.event_at - horizons.horizon and (horizons.horizon = 0 or user_signals.signal >= 0)
 ),
 
 timeline as (
-    select comparison_id, user_key, signal, moment, null as unit_id, null as horizon from past_events
+    select
+        comparison_id,
+        user_key,
+        signal,
+        moment,
+        null as unit_id,
+        null as horizon
+    from past_events
     union all
-    select comparison_id, user_key, signal, moment, unit_id, horizon from probes
+    select
+        comparison_id,
+        user_key,
+        signal,
+        moment,
+        unit_id,
+        horizon
+    from probes
 ),
 
 -- A probe sorts before the events of its own moment, and so never sees them.
@@ -80,7 +95,8 @@ by_signal as (
         unit_id,
         signal,
         {% for name, length in horizons.items() %}
-            cast(max(events_before) - max(case when horizon = {{ length }} then events_before else 0 end) as integer) as {{ name | replace(' ', '_') }},
+            cast(max(events_before) - max(case when horizon = {{ length }} then events_before else 0 end) as integer)
+                as {{ name | replace(' ', '_') }},
         {% endfor %}
         cast(max(events_before) as integer) as events,
         (max(moment) - max(last_at)) / {{ adlift._duration(hours=1) }}e0 as hours_since_last

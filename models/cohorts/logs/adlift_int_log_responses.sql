@@ -2,7 +2,8 @@
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with windows as (
-    select * from {{ ref('adlift', 'adlift_int_log_sample') }} where is_counted and has_conversion
+    select * from {{ ref('adlift', 'adlift_int_log_sample') }}
+    where is_counted and has_conversion
 ),
 
 unweighted as (

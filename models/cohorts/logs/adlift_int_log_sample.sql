@@ -32,9 +32,21 @@ spans as (
         max(in_this_span) as last_in_span,
         min(in_next_span) as first_in_next_span
     from (
-        select comparison_id, user_key, span, occurs_at as in_this_span, null as in_next_span from conversions
+        select
+            comparison_id,
+            user_key,
+            span,
+            occurs_at as in_this_span,
+            null as in_next_span
+        from conversions
         union all
-        select comparison_id, user_key, span - 1, null, occurs_at from conversions
+        select
+            comparison_id,
+            user_key,
+            span - 1 as span,
+            null as in_this_span,
+            occurs_at as in_next_span
+        from conversions
     ) as both_spans
     group by comparison_id, user_key, span
 ),

@@ -31,7 +31,8 @@ candidates as (
 ),
 
 crowded as (
-    select * from candidates where name_count > room
+    select * from candidates
+    where name_count > room
 ),
 
 -- One chance a user and arm keeps the join to their events linear.
@@ -43,7 +44,7 @@ user_chances as (
         min_by(event_at, draw) as event_at,
         min(draw) as draw
     from {{ ref('adlift', 'adlift_int_log_sample') }}
-    where is_drawn and comparison_id in (select comparison_id from crowded)
+    where is_drawn and comparison_id in (select crowded.comparison_id from crowded)
     group by comparison_id, user_key, is_exposed
 ),
 
@@ -77,7 +78,7 @@ recency as (
 ),
 
 horizons (horizon) as (
-    values {% for length in design.horizons.values() %}({{ length }}), {% endfor %}({{ adlift._duration(days=36500) }})
+    values ({{ design.horizons.values() | join('), (') }}), ({{ adlift._duration(days=36500) }})
 ),
 
 reach as (

@@ -69,6 +69,6 @@ left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories
 left join responses on chances.comparison_id = responses.comparison_id and chances.unit_id = responses.unit_id
 left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
     on chances.comparison_id = attributes.comparison_id and chances.user_key = attributes.user_key
-left join clickers
+left join clickers -- noqa: ST11
     on chances.comparison_id = clickers.comparison_id and chances.user_key = clickers.user_key and chances.is_exposed = clickers.is_exposed
 left join scored_ids on chances.user_key = scored_ids.user_key and chances.stands_for_user = scored_ids.stands_for_user

@@ -12,10 +12,18 @@ with ids as (
         {%- endfor %}
         count(*) filter (where log_name = 'users') as users_rows
     from (
-        select user_key, user_id, log_name from {{ ref('adlift', 'adlift_stg_log_rows') }}
+        select
+            user_key,
+            user_id,
+            log_name
+        from {{ ref('adlift', 'adlift_stg_log_rows') }}
         {% if users %}
         union all
-        select {{ adlift._hash([users.user_id]) }}, {{ users.user_id }}, 'users' from {{ users.input.sql }} as input
+        select
+            {{ adlift._hash([users.user_id]) }},
+            {{ users.user_id }},
+            'users'
+        from {{ users.input.sql }} as input
         {% endif %}
     ) as mentions
     where user_id is not null
