@@ -1,4 +1,4 @@
-"""Time a whole `dbt run`, from a cold start, beside its peers on the same file."""
+"""Time a whole `dbt run` beside its peers on the same file."""
 
 import argparse
 import json
@@ -17,8 +17,10 @@ from benchmarks.project import ROOT, Project
 def compare(world: str, peers: list[str], seed: int, folder: Path) -> None:
     written = apart(write, world, folder, None, seed)
     project, truth = Project(folder), written.truth["amplifier"]
-    cost = measure(lambda: project.start("run", variables=written.variables))
-    _print(world, "adlift", cost, project.row("estimates", estimator="doubly_robust"), truth)
+    # The second run fits everything again, but dbt has kept its parsed project.
+    for tool in ("adlift, first run", "adlift, next run"):
+        cost = measure(lambda: project.start("run", variables=written.variables))
+        _print(world, tool, cost, project.row("estimates", estimator="doubly_robust"), truth)
     for peer in peers:
         cost = _measure_peer(peer, folder)
         _print(world, PEERS[peer], cost, json.loads(cost.output), truth)

@@ -33,7 +33,7 @@ def examples(language):
 
 def publish(folder):
     """A git repository of the working tree, uncommitted changes included."""
-    for name in ["macros", "models", "python_models", "seeds", "tests/dbt"]:
+    for name in ["macros", "models", "python_models", "seeds", "spark_adapter", "tests/dbt"]:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ["dbt_project.yml", "pyproject.toml", "README.md", "LICENSE", ".dbtignore"]:
         shutil.copy(ROOT / name, folder)

@@ -60,7 +60,7 @@ def test_a_sampled_study_keeps_the_counts_and_naive_figures_of_all_rows(built, s
 
 
 def test_sampling_widens_the_standard_error_by_under_five_percent(built):
-    """A row that stands for b rows adds b squared times its term, where they would add b times it."""
+    """A row that stands for b rows adds b squared times its term; they would add b times it."""
     widening = built.query("""
         select
             sum(power(weight * (adjusted - control_prediction), 2))

@@ -1,4 +1,4 @@
-"""Tables that are easy to get wrong, all built in one run, so that none may take the others down."""
+"""Tables that are easy to get wrong, built in one run, where none may take the others down."""
 
 import re
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Night after night on one database: what is replaced, what is kept, and what a killed run leaves."""
+"""Many runs on one database: what is replaced, what is kept, and what a killed run leaves."""
 
 import resource
 import signal

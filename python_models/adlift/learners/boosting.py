@@ -73,7 +73,7 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
         valid_sets=[dataset(held_back, training)],
         callbacks=[lgb.early_stopping(PATIENCE, verbose=False)],
     )
-    # Keep the rounds past the best one: their noise averages out, and what they still find would not.
+    # Keep the rounds past the best one: their noise averages out, and what they find is real.
     trees = lgb.Booster(model_str=trees.model_to_string(num_iteration=-1))
     return Boosted(base, trees)
 

@@ -1,6 +1,6 @@
 """Products of two features that explain what single features leave over.
 
-A tree picks one split at a time, so it is slow to find a pair of features that matter only together.
+A tree picks one split at a time, so it is slow to find two features that matter only together.
 One matrix product tests every pair at once.
 """
 
@@ -36,7 +36,7 @@ class Pairs:
 
     @classmethod
     def screen(cls, features: Encoded, residual: Floats) -> Self:
-        """The pairs whose product follows the residual more than the best of them would by chance."""
+        """The pairs whose product follows the residual more than the best would by chance."""
         features = features.take(np.arange(min(len(features), MOST_UNITS)))
         residual = residual[:MOST_UNITS].astype(np.float32)
         common = [
