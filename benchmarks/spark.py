@@ -59,12 +59,13 @@ def measure_size(world: str, users: int, master: str, folder: Path) -> None:
     peaks = run_watched(spark_project(folder, master), variables)
     seconds = time.perf_counter() - began
     lift = pd.read_parquet(folder / "export/latest/adlift_lift.parquet").iloc[0]
+    estimate = f"{lift.amplifier:.3f} ({lift.amplifier_low:.3f} to {lift.amplifier_high:.3f})"
     print_row(
         f"{users:,}",
         f"{seconds:.0f} s",
         f"{peaks['python']:.2f} GB",
         f"{peaks['java']:.2f} GB",
-        f"{lift.amplifier:.3f} ({lift.amplifier_low:.3f} to {lift.amplifier_high:.3f})",
+        lift.reason if pd.isna(lift.amplifier) else estimate,
         f"{written.truth['amplifier']:.3f}",
     )
 
