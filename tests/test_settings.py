@@ -41,7 +41,7 @@ MISTAKES = {
     "encoding": ({"file": "latin.csv"}, "save it as UTF-8"),
     "ragged": ({"file": "ragged.csv"}, "more or fewer cells than the header"),
     "decimal mark": ({"file": "ambiguous.csv"}, '"1,234" in the column "segment" may have'),
-    "day or month": ({"file": "days.csv"}, '"01/02/2026" in the column "segment" may'),
+    "day or month": ({"file": "days.csv"}, '"01/02/2026" in the column "segment" is ambiguous'),
     "id as feature": ({"file": "ids.parquet"}, "100,001 levels are more than the limit of 100,000"),
 }
 

@@ -33,7 +33,7 @@
     {{ return({
         'input': input,
         'is_filled': "trim(concat(" ~ user_id.sql ~ ', ' ~ event_at.sql ~ ")) <> ''" if input.csv is not none else 'true',
-        'user_id': adlift._log_user_id(user_id),
+        'user_id': adlift._as_user_id(user_id),
         'time': adlift._as_time(input, dict(event_at, mapped_from=(relation.get('columns') or {}).get('event_at', 'event_at'))),
         'event_name': adlift._as_label(adlift._log_column(input, own.name)) if is_named else 'null',
         'event_id': adlift._as_label(adlift._log_column(input, 'event_id')) if has_event_ids else 'null',
@@ -49,15 +49,6 @@
             ~ adlift._suggestion(name, input.columns.values() | map(attribute='name') | list)) %}
     {% endif %}
     {{ return(adlift._column(input, 'adlift', name)) }}
-{% endmacro %}
-
-
-{# A file whose whole-number ids have gaps often spells 7 as 7.0, and must still join the other logs. #}
-{% macro _log_user_id(column) %}
-    {% if column.type != 'text' %}{{ return(adlift._as_user_id(column)) }}{% endif %}
-    {% set text = 'cast(' ~ column.sql ~ ' as string)' %}
-    {% set is_whole = text ~ " like '%.0' and " ~ adlift._matches(text, '[0-9]+[.]0') %}
-    {{ return(adlift._as_user_id(dict(column, sql='case when ' ~ is_whole ~ ' then replace(' ~ text ~ ", '.0', '') else " ~ text ~ ' end'))) }}
 {% endmacro %}
 
 
@@ -88,7 +79,7 @@
     {% set relation = adlift._readable_log_relation('users') %}
     {% if relation is none %}{{ return(none) }}{% endif %}
     {% set input = adlift._open(place, relation, ['user_id'], {'eligible': eligible}) %}
-    {{ return({'input': input, 'user_id': adlift._log_user_id(adlift._log_column(input, 'user_id'))}) }}
+    {{ return({'input': input, 'user_id': adlift._as_user_id(adlift._log_column(input, 'user_id'))}) }}
 {% endmacro %}
 
 
