@@ -10,10 +10,9 @@ from pathlib import Path
 import pandas as pd
 
 from adlift.simulation import write
+from benchmarks.batches import results_of
 from benchmarks.measure import apart, measure, print_header, print_row
 from benchmarks.project import Project
-
-STUDIES_A_RUN = 20
 
 
 def table_strata(seeds: range, users: int, folder: Path) -> pd.DataFrame:
@@ -22,11 +21,7 @@ def table_strata(seeds: range, users: int, folder: Path) -> pd.DataFrame:
         {**each.variables["adlift_studies"][0], "name": str(seed), "user_scores": False}
         for seed, each in zip(seeds, written, strict=True)
     ]
-    project, batches = Project(folder), []
-    for start in range(0, len(studies), STUDIES_A_RUN):
-        project.run(studies[start : start + STUDIES_A_RUN])
-        batches.append(project.table("click_strata"))
-    strata = pd.concat(batches)
+    strata = results_of(Project(folder), studies, ["click_strata"])["click_strata"]
     shares = {app: truth["free_rider_share"] for app, truth in written[0].truth.items()}
     return strata.assign(truth=strata["item"].map(shares))
 

@@ -9,11 +9,11 @@ import pandas as pd
 
 from adlift.simulation import write
 from benchmarks import peer
+from benchmarks.batches import results_of
 from benchmarks.measure import print_header, print_row
 from benchmarks.project import Project
 
 WORLDS = ["no_effect", "interactions", "sparse_features", "many_levels"]
-STUDIES_A_RUN = 50
 
 
 def estimates(world: str, seeds: range, folder: Path, users: int | None = None) -> pd.DataFrame:
@@ -23,12 +23,10 @@ def estimates(world: str, seeds: range, folder: Path, users: int | None = None) 
         {**each.variables["adlift_studies"][0], "name": str(seed)}
         for seed, each in zip(seeds, written, strict=True)
     ]
-    project, batches = Project(folder), []
-    for start in range(0, len(studies), STUDIES_A_RUN):
-        project.run(studies[start : start + STUDIES_A_RUN])
-        verdicts = project.table("lift")[["study", "verdict"]]
-        batches.append(project.table("estimates", estimator="doubly_robust").merge(verdicts))
-    return pd.concat(batches).assign(truth=written[0].truth["amplifier"])
+    results = results_of(Project(folder), studies, ["estimates", "lift"])
+    rows = results["estimates"].query("estimator == 'doubly_robust'")
+    verdicts = results["lift"][["study", "verdict"]]
+    return rows.merge(verdicts).assign(truth=written[0].truth["amplifier"])
 
 
 def summary(rows: pd.DataFrame) -> dict[str, float]:

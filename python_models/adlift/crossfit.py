@@ -79,13 +79,14 @@ def cross_fit(
     `training_rate` is each row's chance of having been drawn. A 0/1 target is fitted unweighted and
     shifted afterwards, since weights that differ a hundredfold make noisy scores.
     """
-    training = training.sort_by("unit_id")
+    encoder = Encoder.fit(training)
+    order = np.argsort(training["unit_id"].to_numpy(), kind="stable")
+    features = encoder.encode(training).take(order)
+    training = training.select(["cluster_id", "target", "training_rate"]).take(order)
     target = training["target"].to_numpy().astype(float)
     backscale = 1 / training["training_rate"].to_numpy()
-    encoder = Encoder.fit(training)
-    features, folds = encoder.encode(training), folds_of(training)
+    folds = folds_of(training)
     is_validation = training["cluster_id"].to_numpy() // FOLDS % VALIDATION_PARTS == 0
-    del training
 
     shift, centre, scale = _standardisation(family, target, backscale)
     weight = np.ones(len(target)) if family is BINARY else backscale / backscale.mean()

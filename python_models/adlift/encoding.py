@@ -12,6 +12,8 @@ from adlift.arrays import Floats, Integers
 
 KNOTS = 32
 ROWS_FOR_KNOTS = 50_000
+# Numbers arrive in double precision, so only this many units' are unpacked at a time.
+BLOCK_UNITS = 16_384
 LEAST_LEVEL_ROWS = 3
 MOST_LEVELS = 1_500
 # Units hold no empty label, so this can stand for a missing one.
@@ -81,8 +83,11 @@ class Encoder:
 
     @classmethod
     def fit(cls, units: pa.Table) -> Self:
-        """`units` must be in an order that has nothing to do with their features."""
-        numbers = _numbers(units.slice(0, ROWS_FOR_KNOTS))
+        # Unit ids are hashes, so the lowest are a random sample that no row order can change.
+        lowest = pc.sort_indices(units["unit_id"])[:ROWS_FOR_KNOTS].to_numpy()
+        is_chosen = np.zeros(len(units), bool)
+        is_chosen[lowest] = True
+        numbers = _numbers(units.select(["numbers"]).filter(is_chosen))
         scales = filter(None, (_NumberScale.fit(*numbered) for numbered in enumerate(numbers)))
         # Ordered by content, so that not even rounding depends on the features' names.
         return cls(
@@ -95,11 +100,14 @@ class Encoder:
         return not self.scales and not self.levels
 
     def encode(self, units: pa.Table) -> Encoded:
-        numbers, labels = _numbers(units), _labels(units)
         ranks, values = np.empty((2, len(self.scales), len(units)), np.float32)
-        for row, scale in enumerate(self.scales):
-            ranks[row] = scale.ranks(numbers[scale.slot])
-            values[row] = scale.values(numbers[scale.slot])
+        for start in range(0, len(units), BLOCK_UNITS):
+            block = slice(start, start + BLOCK_UNITS)
+            numbers = _numbers(units[block])
+            for row, scale in enumerate(self.scales):
+                ranks[row, block] = scale.ranks(numbers[scale.slot])
+                values[row, block] = scale.values(numbers[scale.slot])
+        labels = _labels(units)
         codes = np.empty((len(self.levels), len(units)), np.int32)
         for row, (slot, levels) in enumerate(self.levels.items()):
             positions = pc.index_in(labels[slot], pa.array(levels, labels[slot].type))

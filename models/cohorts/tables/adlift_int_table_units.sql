@@ -1,7 +1,7 @@
 -- One row for each comparison and sampled row of the table studies: every converter, the others by
 -- hash, and the rest only where they need a score.
--- The user's own columns arrive unqualified.
--- noqa: disable=RF02
+-- The user's own columns arrive unqualified, and without a study nothing reads `sides`.
+-- noqa: disable=RF02,ST03
 with sides as (
     {% for side in ['exposed', 'control'] %}
         {{ 'union all' if not loop.first }}
