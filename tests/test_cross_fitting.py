@@ -1,0 +1,65 @@
+"""Cross-fitting on its own. One failed fit would stop every study, so no input may break it."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from adlift.crossfit import cross_fit, folds_of
+from adlift.families import BINARY, FAMILIES
+from adlift.learners import LEARNERS
+
+
+def units(rng, numbers, labels, target):
+    ids = rng.integers(0, 2**62, len(target))
+    return pa.table(
+        {
+            "unit_id": ids,
+            "cluster_id": ids,
+            "numbers": pa.array(numbers.tolist(), pa.list_(pa.float64())),
+            "labels": pa.array(labels.tolist(), pa.list_(pa.string())),
+            "target": target,
+            "training_rate": np.ones(len(target)),
+        }
+    )
+
+
+def awkward_units(seed, family):
+    rng = np.random.default_rng(seed)
+    size = rng.choice([1, 2, 12, 20, 60, 400])
+    happened = rng.random(size) < rng.choice([0.01, 0.5, 0.99])
+    noise = rng.standard_normal(size)
+    amount = {"binary": 1, "count": np.exp(4 * noise), "numeric": 1e12 * noise}[family]
+    numbers = np.column_stack(
+        [
+            *(happened, happened, noise, 2 * noise, 1e100 * noise, 1e-100 * noise),
+            *(np.ones(size), np.full(size, np.nan), np.arange(size) == 0),
+            np.where(rng.random(size) < 0.9, np.nan, noise),
+        ]
+    )
+    labels = np.column_stack([happened, np.arange(size), np.arange(size) < 3]).astype(str)
+    kept_numbers, kept_labels = (rng.random(each.shape[1]) < 0.4 for each in (numbers, labels))
+    return units(rng, numbers[:, kept_numbers], labels[:, kept_labels], 1.0 * happened * amount)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("learner", sorted(LEARNERS.keys() - {"gci"}))
+def test_awkward_units_get_finite_predictions(family, learner):
+    for seed in range(60 if learner == "lightgbm" else 8):
+        table = awkward_units(seed, family)
+        model, quality = cross_fit(table, FAMILIES[family], LEARNERS[learner], seed)
+        assert np.isfinite([*model.predict(table), quality.loss]).all(), seed
+
+
+def test_a_folds_own_targets_do_not_reach_its_predictions():
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal((3000, 3))
+    target = 1.0 * (numbers[:, 0] + rng.standard_normal(3000) > 0)
+    table = units(rng, numbers, np.empty((3000, 0)), target)
+    in_fold = folds_of(table) == 0
+    flipped = table.set_column(4, "target", pa.array(np.where(in_fold, 1 - target, target)))
+    before, after = (
+        cross_fit(each, BINARY, LEARNERS["lightgbm"], 0)[0].predict(table)
+        for each in (table, flipped)
+    )
+    assert (before[in_fold] == after[in_fold]).all()
+    assert np.abs(before - after)[~in_fold].mean() > 0.1
