@@ -9,9 +9,9 @@ import pytest
 from adlift.clicks.boosted import fit_boosted_scores
 from adlift.clicks.forecast import GROUPS
 from adlift.clicks.gci import fit_network_scores
-from adlift.clicks.repeats import design_effect
 from adlift.crossfit import folds_of
 from adlift.families import BINARY
+from adlift.repeats import design_effect
 
 
 @pytest.fixture(scope="module", params=["lightgbm", "gci"])

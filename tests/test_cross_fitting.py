@@ -50,6 +50,15 @@ def test_awkward_units_get_finite_predictions(family, learner):
         assert np.isfinite([*model.predict(table), quality.loss]).all(), seed
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_single_converter_may_be_any_user(family):
+    numbers = np.random.default_rng(0).standard_normal((300, 2))
+    for seed in range(15):
+        table = units(np.random.default_rng(seed), numbers, np.empty((300, 0)), np.eye(300)[0])
+        model, _ = cross_fit(table, FAMILIES[family], LEARNERS["lightgbm"], 0)
+        assert abs(model.predict(table).mean()) < 0.02
+
+
 def test_a_folds_own_targets_do_not_reach_its_predictions():
     rng = np.random.default_rng(0)
     numbers = rng.standard_normal((3000, 3))

@@ -87,17 +87,21 @@ def built(project):
     studies = [study(name, table, **SETTINGS) for name, table in tables.items()]
 
     damaged = TABLE.astype(object)
-    damaged.loc[0, ["history", "amount"]] = "call us"
+    damaged.loc[0, "history"] = "call us"
     damaged.loc[1, "visits"] = "NA"
+    damaged.loc[2:9, "amount"] = "call us"
     units = spelled("{:.2f} kg".format, "history")
     odd_ids = TABLE.assign(user_id=[*IDS, *(f"u{k}" for k in range(len(TABLE) - 5))])
+    blanks = TABLE.astype(object)
+    blanks.loc[:2, ["exposed", "converted"]] = None
     plain = {**SETTINGS, "eligible": None}
     project.build(
         [
             *studies,
-            study("damaged", saved("damaged.csv", text(damaged)), **plain),
+            study("damaged", saved("damaged.csv", text(damaged)), **SETTINGS),
             study("units", saved("units.csv", text(units)), **plain),
             study("ids", saved("ids.csv", text(odd_ids)), user_scores=True),
+            study("blanks", saved("blanks.csv", text(blanks)), user_id=None),
             study("no id, csv", tables["clean"], user_id=None, **SETTINGS),
             study("no id, parquet", tables["parquet"], user_id=None, **SETTINGS),
         ]
@@ -132,6 +136,10 @@ def test_numbers_with_units_do_not_silently_become_labels(built):
     row = built.row("lift", study="units", outcome="converted")
     assert row.verdict == "warn"
     assert '"history" is read as' in row.reason
+
+
+def test_a_row_with_only_features_is_counted(built):
+    assert built.row("attrition", study="blanks", step=3).users_dropped == 3
 
 
 def test_ids_keep_their_spelling(built):

@@ -79,6 +79,8 @@ CASES = {
         {},
     ),
     "eligible": (BASE, {"eligible": "segment = 'high' -- only these"}),
+    "codes": (BASE.assign(segment=np.where(HIGH, None, (BASE.index % 3 + 1).astype(str))), {}),
+    "addresses": (BASE.assign(mail=BASE.index.astype(str) + "@example.com"), {"segments": "mail"}),
     "randomized": (BASE, {"features": []}),
     "items": (
         pd.concat([BASE.assign(app=1), BASE.assign(app=2)]),
@@ -247,6 +249,15 @@ def test_more_rows_of_the_same_users_do_not(built):
 def test_a_constant_added_to_the_outcome_leaves_the_difference(built):
     expected = estimate(built, "amount").difference
     assert estimate(built, "amount plus 100").difference == pytest.approx(expected, rel=1e-9)
+
+
+def test_digits_stored_as_text_are_both_a_number_and_a_label(built):
+    shares = built.table("distributions", study="codes").groupby("feature").exposed_share_before
+    assert shares.sum().to_dict() == pytest.approx({"segment": 1, "segment (as a label)": 1})
+
+
+def test_a_segment_does_not_name_single_users(built):
+    assert built.table("segments", study="addresses").segment_value.tolist() == ["(other)"]
 
 
 def test_without_features_nothing_is_adjusted(built):

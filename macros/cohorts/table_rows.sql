@@ -45,7 +45,7 @@
                 end as adlift_arm
             from {{ source.input.sql }} as input
             {% if source.input.csv is not none %}
-            {% set telling = [exposure, source.user_id] | select | list + source.outcomes %}
+            {% set telling = [exposure, source.user_id] + source.outcomes if source.user_id else source.input.columns.values() | selectattr('type', 'eq', 'text') %}
             -- Spreadsheets save empty rows.
             where trim(concat({{ telling | join(', ', 'sql') }})) <> ''
             {% endif %}

@@ -17,6 +17,7 @@
         {% do named.update({key: none if study[key] is none else adlift._column(input, key, study[key])}) %}
     {% endfor %}
     {% set features = adlift._matching_columns(input, 'features', study.features + adlift._as_list(study.item), roles | list) %}
+    {# Before the profile, which would take long. #}
     {% do adlift._check_limit(study.place, 'features', features | length) %}
     {% set outcomes = [] %}
     {% for key in ['outcomes', 'null_outcomes'] %}

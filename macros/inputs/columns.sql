@@ -48,7 +48,7 @@
         {% endif %}
         {% if column.reading == 'label' or column.may_be_code %}
             {% do adlift._check_limit(input.place ~ ', feature "' ~ column.name ~ '"', 'levels', column.levels) %}
-            {% do labels.append({'name': column.name, 'sql': adlift._as_label(column)}) %}
+            {% do labels.append({'name': column.name ~ (' (as a label)' if column.may_be_code and column.reading != 'label' else ''), 'sql': adlift._as_label(column)}) %}
         {% endif %}
     {% endfor %}
     {{ return({'numbers': numbers, 'labels': labels}) }}
@@ -68,8 +68,8 @@
         {% elif column.reading == 'label' and column.levels > 100 and column.rare_share > 0.5 %}
             {% do findings.append({
                 'check_name': 'rare_labels', 'subject': column.name, 'value': column.rare_share, 'threshold': 0.5, 'status': 'warn',
-                'message': 'The feature "{}" is read as {:,} labels, such as "{}", most of them too rare to adjust for; if they are numbers or dates, convert them in "columns".'
-                    .format(column.name, column.levels, column.example),
+                'message': 'The feature "{}" is read as {:,} labels, most of them too rare to adjust for; if they are numbers or dates, convert them in "columns".'
+                    .format(column.name, column.levels),
             }) %}
         {% endif %}
     {% endfor %}

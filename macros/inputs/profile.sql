@@ -132,6 +132,7 @@
         'has_numbers': numbers + flags > 0,
         'unreadable': unreadable | sum(attribute='cells'),
         'example': (unreadable | map(attribute='example') | min) if unreadable else none,
+        'cells': cells,
         'levels': levels,
         'rare_share': (filled | sum(attribute='rare_cells')) / cells if cells else 0,
     }) }}

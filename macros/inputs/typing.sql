@@ -52,11 +52,12 @@
 
 {# A CSV column in the type that a table would give it, for the user's own SQL. #}
 {% macro _as_natural(column) %}
+    {% if not column.cells %}{{ return('null') }}{% endif %}
     {% if column.reading == 'flag' %}{{ return('(' ~ adlift._as_number(column) ~ ' = 1)') }}{% endif %}
     {% if column.reading == 'time' %}
         {{ return('try_cast(' ~ column.iso_time ~ (' as timestamp)' if column.has_clock else ' as date)')) }}
     {% endif %}
-    {% if column.reading != 'number' or column.is_zero_padded or column.unreadable %}{{ return(adlift._as_label(column)) }}{% endif %}
+    {% if column.reading != 'number' or column.is_zero_padded or column.unreadable > 0.01 * column.cells %}{{ return(adlift._as_label(column)) }}{% endif %}
     {% if column.is_whole and not column.is_formatted %}{{ return('try_cast(' ~ column.sql ~ ' as bigint)') }}{% endif %}
     {{ return(adlift._as_number(column)) }}
 {% endmacro %}

@@ -6,8 +6,10 @@
     {% if not execute %}{{ return('') }}{% endif %}
     {% set refreshed = adlift._studies() | map(attribute='name') | list %}
     {% set kept = adlift._listed_studies() | map(attribute='name') | reject('in', refreshed) | list %}
-    {# A forgotten --vars must not empty the results. #}
-    {% set is_current = 'true' if adlift._given_studies() is none else 'study in (' ~ adlift._text_list(kept) ~ ')' %}
+    {# A forgotten --vars must not remove the user's results, even where it builds the demo. #}
+    {% set is_current = 'true' if adlift._given_studies() is none
+        else 'study not in (' ~ adlift._text_list(refreshed) ~ ')' if adlift._is_demo() and refreshed
+        else 'study in (' ~ adlift._text_list(kept) ~ ')' %}
 
     {% set replacements = [] %}
     {% for name in adlift._result_names() %}

@@ -119,6 +119,7 @@
 {# The same for the same study, however its keys are ordered and whether or not defaults are written. #}
 {% macro _settings_hash(study) %}
     {% set defaults = dict(adlift._study_defaults(), **adlift._table_study_defaults()) %}
+    {% do defaults.update(kind='table', user_scores=study.click is not none) %}
     {% set settings = [] %}
     {% for key, value in study.given | dictsort if value is not none and value != defaults.get(key) %}
         {% do settings.append([key, study[key] | sort if key == 'features' else value]) %}

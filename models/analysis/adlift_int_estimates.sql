@@ -12,10 +12,7 @@ ipw as (
 ),
 
 doubly_robust as (
-    {{ adlift.doubly_robust_effect(
-        terms, 'adjusted', weight='weight', target_weight='target_weight',
-        control_prediction='control_prediction', exposed_prediction='exposed_prediction', **common
-    ) }}
+    {{ adlift._adjusted_effect(terms, common.group_by, common.cluster) }}
 )
 
 {% for estimator in ['naive', 'ipw', 'doubly_robust'] %}

@@ -13,6 +13,7 @@ from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded, Encoder
 from adlift.families import BINARY, FAMILIES, NUMERIC, Family
 from adlift.learners.interface import Learner, Predictor, Sample
+from adlift.repeats import design_effect
 
 FOLDS = 3
 VALIDATION_PARTS = 5
@@ -85,7 +86,7 @@ def cross_fit(
     training = training.select(["cluster_id", "target", "training_rate"]).take(order)
     target = training["target"].to_numpy().astype(float)
     backscale = 1 / training["training_rate"].to_numpy()
-    folds = folds_of(training)
+    folds, repeats = folds_of(training), design_effect(training)
     is_validation = training["cluster_id"].to_numpy() // FOLDS % VALIDATION_PARTS == 0
 
     shift, centre, scale = _standardisation(family, target, backscale)
@@ -101,7 +102,13 @@ def cross_fit(
             return float(target[rows[0]])
         return learner(
             Sample(
-                features.take(rows), scaled[rows], weight[rows], family, is_validation[rows], seed
+                features.take(rows),
+                scaled[rows],
+                weight[rows],
+                family,
+                is_validation[rows],
+                seed,
+                repeats,
             )
         )
 

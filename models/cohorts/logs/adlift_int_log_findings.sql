@@ -185,7 +185,7 @@ measured as (
         measures.comparison_id,
         measures.measure,
         'outcomes_only_after_ads' as check_name,
-        measures.outcome as subject,
+        concat_ws(' ', measures.outcome, '(' || nullif(measures.metric, 'converters') || ')') as subject,
         -- With few converters, or where nearly everyone sees some ad, this tells nothing.
         case when converters.users >= 20 and everyone.share_with_ads < 0.9 then converters.share_with_ads end as value,
         concat_ws('',

@@ -37,7 +37,6 @@ horizons as (
         settings.kind,
         settings.seed,
         settings.user_scores,
-        settings.has_clicks,
         coalesce(settings.study_spend, settings.arm_spend) as given_spend,
         studies.window_days * {{ adlift._duration(days=1) }} as window_length,
         {{ complete_through or 'log_ends.last_known_at' }} as complete_through
@@ -85,7 +84,6 @@ select
     item,
     seed,
     user_scores,
-    has_clicks,
     has_eligibility,
     given_spend,
     window_days,

@@ -52,8 +52,8 @@ select
     {{ adlift._check_status('exposed_lost', 'exposed_without_id') }} as status,
     concat_ws(
         '',
-        cast(round(100 * exposed_without_id) as integer),
-        '% of the exposed have no user id and are left out; fill in the ids, or remove the key "user_id".'
+        {{ adlift._percent_text('exposed_without_id') }},
+        ' of the exposed have no user id and are left out; fill in the ids, or remove the key "user_id".'
     ) as message
 from losses
 where exposed_without_id is not null

@@ -16,8 +16,7 @@
         '{{ name }}' as log_name,
         count(*) as ids,
         count(*) filter (where {{ others | join('_rows + ') }}_rows > 0) as matched_ids,
-        min(user_id) filter (where {{ others | join('_rows + ') }}_rows = 0) as unmatched_example,
-        count(*) filter (where impressions_rows > 0) as ids_with_ads
+        min(user_id) filter (where {{ others | join('_rows + ') }}_rows = 0) as unmatched_example
     from {{ ref('adlift', 'adlift_stg_log_ids') }}
     where {{ name }}_rows > 0
 {% endfor %}

@@ -14,7 +14,6 @@ from scipy.optimize import nnls
 
 from adlift.arrays import Flags, Floats
 from adlift.clicks.forecast import Forecast
-from adlift.clicks.repeats import design_effect
 from adlift.clicks.small_trees import fit_small_trees
 from adlift.crossfit import CrossFit, Quality, cross_fit
 from adlift.families import BINARY, NUMERIC, Family
@@ -111,9 +110,7 @@ def _fit_click_rate(training: pa.Table, among: Flags, seed: int) -> CrossFit | N
 
 
 def _fit(units: pa.Table, family: Family, seed: int, additive_first: bool = False) -> CrossFit:
-    learner = partial(
-        fit_small_trees, design_effect=design_effect(units), additive_first=additive_first
-    )
+    learner = partial(fit_small_trees, additive_first=additive_first)
     return cross_fit(units, family, learner, seed)[0]
 
 

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from adlift.arrays import Floats, Integers
 from adlift.clicks.forecast import Forecast
 from adlift.clicks.network import Examples, Inputs, Network, chances, train
-from adlift.clicks.repeats import design_effect
 from adlift.crossfit import Quality, folds_of, for_each_fold
 from adlift.encoding import Encoder
+from adlift.repeats import design_effect
 
 STEPS = 2_000
 BATCH_UNITS = 1_024

@@ -38,16 +38,16 @@ class SmallTrees:
         return score
 
 
-def fit_small_trees(sample: Sample, design_effect: float, additive_first: bool) -> SmallTrees:
+def fit_small_trees(sample: Sample, additive_first: bool) -> SmallTrees:
     mean = float(sample.family.link(np.asarray(np.average(sample.target, weights=sample.weight))))
     flat = SmallTrees(mean, np.arange(len(sample.features.codes) + len(sample.features.ranks)), [])
-    (screen,) = _boost(sample, flat, TELLING_GAIN * design_effect, SCREEN).stages
+    (screen,) = _boost(sample, flat, TELLING_GAIN, SCREEN).stages
     model = SmallTrees(mean, np.flatnonzero(screen.feature_importance()), [])
     if len(model.columns) == 0:
         return model
     if additive_first:
-        model = _boost(sample, model, LEAST_GAIN * design_effect, ADDITIVE)
-    return _boost(sample, model, LEAST_GAIN * design_effect, INTERACTING)
+        model = _boost(sample, model, LEAST_GAIN, ADDITIVE)
+    return _boost(sample, model, LEAST_GAIN, INTERACTING)
 
 
 def _boost(

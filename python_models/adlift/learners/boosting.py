@@ -49,7 +49,7 @@ class Boosted:
 def fit_boosted(sample: Sample) -> Boosted | Linear:
     base = fit_linear(sample)
     held_back = sample.is_validation
-    if held_back.all() or not held_back.any():
+    if held_back.all() or not held_back.any() or np.ptp(sample.target[~held_back]) == 0:
         return base
     matrix, score = _matrix(sample.features, base), base.predict(sample.features)
     parameters = {**PARAMETERS, "objective": sample.family.objective, "seed": sample.seed}
@@ -59,7 +59,7 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
             matrix[units],
             sample.target[units],
             reference=reference,
-            weight=sample.weight[units],
+            weight=sample.weight[units] / sample.design_effect,
             init_score=score[units],
             categorical_feature=list(range(len(sample.features.codes))),
         )
@@ -73,8 +73,9 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
         valid_sets=[dataset(held_back, training)],
         callbacks=[lgb.early_stopping(PATIENCE, verbose=False)],
     )
-    # Keep the rounds past the best one: their noise averages out, and what they find is real.
-    trees = lgb.Booster(model_str=trees.model_to_string(num_iteration=-1))
+    # Where trees helped at all, more is left to find than early stopping shows.
+    rounds = min(2 * trees.best_iteration, trees.current_iteration())
+    trees = lgb.Booster(model_str=trees.model_to_string(num_iteration=rounds))
     return Boosted(base, trees)
 
 

@@ -20,6 +20,8 @@ class Sample:
     is_validation: Flags
     """A fifth of the users, for a learner that has something to tune."""
     seed: int
+    design_effect: float = 1.0
+    """How many rows say as much as one independent row would."""
 
 
 class Predictor(Protocol):

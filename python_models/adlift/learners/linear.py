@@ -13,7 +13,7 @@ from scipy import linalg
 from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded
 from adlift.families import BINARY
-from adlift.learners.basis import INTERCEPT, Basis
+from adlift.learners.basis import CURVE, INTERCEPT, Basis
 from adlift.learners.interface import Sample
 from adlift.learners.pairs import Pairs
 
@@ -27,6 +27,7 @@ LEAST_VARIANCE, MOST_VARIANCE = 1e-3**2, 5.0**2
 # How many coefficients' worth of evidence a group borrows from the others of its kind.
 BORROWED = 3.0
 # The best-predicting penalty leaves confounding behind, so we shrink less than it would.
+# Curves are many and mostly flat, so there it would add only noise.
 UNDERSMOOTHING = 8.0
 
 
@@ -69,7 +70,7 @@ def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[L
         gradient, hessian = _derivatives(basis, sample, weight, score)
         pull = gradient + hessian @ coefficients
         variances = _reestimated(variances, hessian, pull, group, kind)
-        penalty = _penalty(UNDERSMOOTHING * variances, group, kind)
+        penalty = _penalty(np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances, group, kind)
         step = linalg.cho_solve(_factor(hessian, penalty), pull) - coefficients
         change = Linear(basis, step).predict(sample.features)
 
@@ -88,10 +89,12 @@ def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[L
 def dispersion(sample: Sample, score: Floats) -> float:
     """How much noisier the weighted target is than its family supposes."""
     if sample.family is BINARY:
-        return 1.0
+        return sample.design_effect
     mean = sample.family.mean(score)
     noise = np.sum((sample.weight * (sample.target - mean)) ** 2)
-    return max(float(noise / (sample.weight @ sample.family.variance(mean))), 1e-3)
+    return sample.design_effect * max(
+        float(noise / (sample.weight @ sample.family.variance(mean))), 1e-3
+    )
 
 
 def _derivatives(

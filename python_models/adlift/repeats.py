@@ -12,4 +12,5 @@ def design_effect(units: pa.Table) -> float:
     deviation = weight * (target - np.average(target, weights=weight))
     _, user = np.unique(units["cluster_id"].to_numpy(), return_inverse=True)
     by_row, by_user = np.sum(deviation**2), np.sum(np.bincount(user, deviation) ** 2)
-    return float(by_user / by_row) if by_user > by_row else 1.0
+    # Rounded, so that with a row for each user it is exactly 1.
+    return round(float(by_user / by_row), 3) if by_user > by_row else 1.0
