@@ -27,6 +27,7 @@ sized as (
         case when sampled.is_exposed then comparisons.exposed_units else comparisons.control_units end as units,
         case when sampled.is_exposed then comparisons.exposed_draw_rate else comparisons.control_draw_rate end as draw_rate,
         comparisons.exposed_units + comparisons.control_units > {{ sampling.unsampled_units }} as is_large,
+        widths.features,
         -- The most rows of one class that a model is trained on.
         least({{ sampling.training_rows }}e0, {{ sampling.training_cells }}e0 / coalesce(widths.features, 1)) as training_rows
     from sampled

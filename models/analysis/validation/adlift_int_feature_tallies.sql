@@ -3,25 +3,16 @@
 {% set sizes = adlift._diagnostic_sizes() %}
 {% set sums = adlift._tally_sums() %}
 
-with widths as (
-    select
-        comparison_id,
-        count(*) as features
-    from {{ ref('adlift', 'adlift_int_features') }}
-    where feature_type <> 'segment'
-    group by comparison_id
-),
-
-read_rates as (
+with read_rates as (
     select
         arms.comparison_id,
         arms.is_exposed,
         least(arms.draw_rate, greatest(
             {{ sizes.least_units }}e0,
-            case when arms.is_large then {{ sizes.cells_if_sampled }}e0 else {{ sizes.cells }}e0 end / widths.features
+            case when arms.is_large then {{ sizes.cells_if_sampled }}e0 else {{ sizes.cells }}e0 end / arms.features
         ) / arms.units) as read_rate
     from {{ ref('adlift', 'adlift_int_arms') }} as arms
-    inner join widths on arms.comparison_id = widths.comparison_id
+    where arms.features is not null
 ),
 
 -- Drawn whatever their outcome, so within an arm they all stand for equally many units.

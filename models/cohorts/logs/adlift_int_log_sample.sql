@@ -63,7 +63,7 @@ chances as (
         chances.*,
         chances.time_zero + comparisons.window_length as closes_at,
         floor((chances.time_zero - comparisons.starts_at) / comparisons.window_length) as span,
-        2 * chances.time_zero + case when chances.is_tick then 1 else 0 end as chance_key,
+        {{ adlift._chance_key('chances.time_zero', 'chances.is_tick') }} as chance_key,
         case when chances.is_exposed then comparisons.exposed_draw_rate else comparisons.control_draw_rate end
             as draw_rate,
         {{ adlift._hash(['comparisons.seed', 'chances.user_key', 'chances.time_zero', 'chances.is_tick']) }} as unit_id

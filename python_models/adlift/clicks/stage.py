@@ -64,8 +64,7 @@ def _fit_row(warehouse: Warehouse, comparison: Row, plan: Row, training: Relatio
     key = {column: plan[column] for column in ("comparison_id", "measure")}
     name = f"user scores: {plan['outcome']} ({plan['metric']})"
     units = warehouse.read(training, **key)
-    if len(units) >= stored_models.REPORTED_ROWS:
-        warehouse.report(f"{comparison['study']}: fitting {name} on {len(units):,} rows")
+    stored_models.report_fit(warehouse, comparison, name, len(units))
     model: ScoreModel
     if comparison["learner"] == "gci" and plan["has_click_groups"]:
         # Imported only here: JAX is an optional extra, and slow to load.

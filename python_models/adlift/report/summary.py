@@ -15,7 +15,9 @@ def summarise(results: Results) -> str:
     columns = {column: [printable(row[column]) for row in lift] for column in _KEY}
     columns["naive"] = [_amplifier(row["naive_amplifier"]) for row in lift]
     columns["adjusted (95% interval)"] = [_adjusted(row) for row in lift]
-    columns["true"] = [_amplifier(truths.get((row["study"], row["outcome"]))) for row in lift]
+    columns["true"] = [
+        _amplifier(truths.get((row["study"], row["outcome"], row["metric"]))) for row in lift
+    ]
     columns["verdict"] = [row["verdict"] for row in lift]
     for column, says_nothing in {"arm": "exposed", "metric": "converters", "true": "-"}.items():
         if set(columns[column]) == {says_nothing}:
@@ -25,12 +27,12 @@ def summarise(results: Results) -> str:
     return "\n\n".join([_aligned(columns), legend, *_reasons(lift)])
 
 
-def _demo_truths(results: Results) -> dict[tuple[str, str], float]:
+def _demo_truths(results: Results) -> dict[tuple[str, str, str], float]:
     """The demo's seed outlives its results, and a user's study may share a name with one of its."""
     truth = results[DEMO_TRUTH]
     if not {row["study"] for row in truth} <= {row["study"] for row in results["lift"]}:
         return {}
-    return {(row["study"], row["outcome"]): row["true_amplifier"] for row in truth}
+    return {(row["study"], row["outcome"], "converters"): row["true_amplifier"] for row in truth}
 
 
 def _aligned(columns: dict[str, list[str]]) -> str:

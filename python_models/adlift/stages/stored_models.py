@@ -28,11 +28,15 @@ SCHEMA = pa.schema(
 )
 
 
+def report_fit(warehouse: Warehouse, comparison: Row, name: str, rows: int) -> None:
+    if rows >= REPORTED_ROWS:
+        warehouse.report(f"{comparison['study']}: fitting {name} on {rows:,} rows")
+
+
 def fit_row(
     warehouse: Warehouse, comparison: Row, name: str, training: pa.Table, family: Family
 ) -> Row:
-    if len(training) >= REPORTED_ROWS:
-        warehouse.report(f"{comparison['study']}: fitting {name} on {len(training):,} rows")
+    report_fit(warehouse, comparison, name, len(training))
     learner = comparison["learner"]
     model, quality = cross_fit(training, family, LEARNERS[learner], comparison["seed"])
     return {
