@@ -54,7 +54,7 @@
         'least_draws': 100000,
         'draws_per_converter': 40,
         'training_rows': 200000,
-        'training_cells': 20000000,
+        'training_cells': 10000000,
         'least_training_zeros': 20000,
         'training_zeros_per_converter': 15,
     }) }}

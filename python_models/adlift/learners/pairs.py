@@ -13,7 +13,7 @@ from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded
 
 MOST_PAIRS = 30
-MOST_UNITS = 60_000
+MOST_UNITS, MOST_CELLS = 60_000, 6_000_000
 LEAST_LEVEL_SHARE = 0.04
 # Bounded factors keep a product from being ruled by a few extreme users.
 FACTOR_BOUND = 1.5
@@ -37,8 +37,9 @@ class Pairs:
     @classmethod
     def screen(cls, features: Encoded, residual: Floats) -> Self:
         """The pairs whose product follows the residual more than the best would by chance."""
-        features = features.take(np.arange(min(len(features), MOST_UNITS)))
-        residual = residual[:MOST_UNITS].astype(np.float32)
+        units = min(len(features), MOST_UNITS, MOST_CELLS // (len(features.ranks) + 1))
+        features = features.take(np.arange(units))
+        residual = residual[:units].astype(np.float32)
         common = [
             (label, level)
             for label, codes in enumerate(features.codes)
@@ -64,7 +65,14 @@ class Pairs:
     def products(self, ranks: Floats, codes: Integers) -> Floats:
         if not len(self):
             return np.zeros((0, ranks.shape[1]), np.float32)
-        left, right = self._factors(ranks, codes)[self.factors] - self.centres[self.factors, None]
+        # Only the numbers in use, which may be few of very many.
+        used = np.unique(self.factors[self.factors < len(ranks)])
+        rows = np.where(
+            self.factors < len(ranks),
+            used.searchsorted(self.factors),
+            self.factors - len(ranks) + len(used),
+        )
+        left, right = self._factors(ranks[used], codes)[rows] - self.centres[self.factors, None]
         products: Floats = left * right
         return products
 
