@@ -1,5 +1,6 @@
 """Turns the `numbers` and `labels` of units into matrices that any learner can use."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,6 +15,7 @@ KNOTS = 32
 ROWS_FOR_KNOTS = 50_000
 # Numbers arrive in double precision, so only this many units' are unpacked at a time.
 BLOCK_UNITS = 16_384
+BLOCK_CELLS, LEAST_BLOCK_UNITS = 100_000, 1_024
 LEAST_LEVEL_ROWS = 3
 MOST_LEVELS = 1_500
 # Units hold no empty label, so this can stand for a missing one.
@@ -35,6 +37,16 @@ class Encoded:
     def __len__(self) -> int:
         return int(self.ranks.shape[1])
 
+    def __getitem__(self, units: slice) -> "Encoded":
+        return Encoded(
+            self.ranks[:, units], self.values[:, units], self.codes[:, units], self.level_counts
+        )
+
+    def blocks(self) -> Iterator[slice]:
+        """The units, so few at a time that their columns stay in the processor's cache."""
+        size = max(BLOCK_CELLS // (len(self.ranks) + 1), LEAST_BLOCK_UNITS)
+        return (slice(start, start + size) for start in range(0, len(self), size))
+
     def take(self, units: Integers) -> "Encoded":
         return Encoded(
             self.ranks.take(units, axis=1),
@@ -42,6 +54,16 @@ class Encoded:
             self.codes.take(units, axis=1),
             self.level_counts,
         )
+
+    def tree_rows(self) -> Floats:
+        """The labels' codes and then the ranks, as LightGBM takes them."""
+        return np.concatenate([self.codes, self.ranks], dtype=np.float32)
+
+
+def zero_filled(numbers: Floats) -> Floats:
+    """With 0 for NaN, several times faster than by a mask."""
+    filled: Floats = np.fmax(numbers, 0) + np.fmin(numbers, 0)
+    return filled
 
 
 @dataclass(frozen=True)
@@ -71,8 +93,7 @@ class _NumberScale:
         return np.where(np.isnan(column), np.nan, np.interp(column, self.knots, self.scores))
 
     def values(self, column: Floats) -> Floats:
-        standardised = (column.clip(self.low, self.high) - self.mean) / self.spread
-        return np.where(np.isnan(column), 0, standardised)
+        return zero_filled((column.clip(self.low, self.high) - self.mean) / self.spread)
 
 
 @dataclass(frozen=True)

@@ -75,5 +75,4 @@ def _boost(
 
 
 def _matrix(features: Encoded, columns: Integers) -> Floats:
-    every = np.concatenate([features.codes.astype(np.float32), features.ranks])
-    return np.ascontiguousarray(every[columns].T)
+    return np.ascontiguousarray(features.tree_rows()[columns].T)

@@ -1,6 +1,5 @@
 """The columns of the linear base: ranks, curves of the ranks, missing flags, pairs and labels."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,13 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from adlift.arrays import Floats, Integers
-from adlift.encoding import Encoded
+from adlift.encoding import Encoded, zero_filled
 from adlift.learners.pairs import Pairs
 
 HINGES = (-0.8, 0.0, 0.8)
 MOST_CURVED = 40
-# Columns are built a block of units at a time, which keeps them in the processor's cache.
-BLOCK_UNITS = 2_048
 INTERCEPT, SLOPE, CURVE, MISSING, PAIR, LABEL = range(6)
 
 
@@ -31,7 +28,7 @@ class Basis:
     @classmethod
     def choose(cls, features: Encoded, target: Floats) -> Self:
         """Curves go to the numbers most related to the target, and hinges inside their range."""
-        ranks = np.nan_to_num(features.ranks)
+        ranks = zero_filled(features.ranks)
         low, high = ranks.min(axis=1, keepdims=True), ranks.max(axis=1, keepdims=True)
         can_bend = ((ranks > low) & (ranks < high)).any(axis=1)
         centred = (target - target.mean()).astype(np.float32)
@@ -68,32 +65,23 @@ class Basis:
         distinct, group = np.unique(keys, return_inverse=True)
         return group, distinct // stride
 
-    def blocks(self, features: Encoded) -> Iterator[tuple[slice, Floats]]:
-        """The columns other than the labels', as rows, for one block of units after another."""
-        for start in range(0, len(features), BLOCK_UNITS):
-            units = slice(start, start + BLOCK_UNITS)
-            ranks = features.ranks[:, units]
-            is_missing = np.isnan(ranks)
-            ranks = np.where(is_missing, np.float32(0), ranks)
-            yield (
-                units,
-                np.concatenate(
-                    [
-                        np.ones((1, ranks.shape[1]), np.float32),
-                        ranks,
-                        features.values[self.curved, units],
-                        np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
-                        is_missing[self.incomplete],
-                        self.pairs.products(ranks, features.codes[:, units]),
-                    ],
-                    dtype=float,
-                ),
-            )
+    def columns(self, features: Encoded) -> Floats:
+        """The columns other than the labels', as rows."""
+        ranks = zero_filled(features.ranks)
+        parts = [
+            np.ones((1, len(features)), np.float32),
+            ranks,
+            features.values[self.curved],
+            np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
+            np.isnan(features.ranks[self.incomplete]),
+            self.pairs.products(features),
+        ]
+        return np.concatenate(parts)
 
     def one_hot(self, features: Encoded) -> sparse.csr_array:
         """The labels' columns, with a row for each unit."""
         offsets = np.cumsum([0, *self.level_counts])
         columns = (features.codes.T + offsets[:-1]).ravel()
         starts = np.arange(len(features) + 1) * len(self.level_counts)
-        cells = np.ones(len(columns))
+        cells = np.ones(len(columns), np.float32)
         return sparse.csr_array((cells, columns, starts), shape=(len(features), offsets[-1]))

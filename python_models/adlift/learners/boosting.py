@@ -16,6 +16,8 @@ from adlift.learners.linear import Linear, fit_linear
 
 MOST_ROUNDS = 400
 PATIENCE = 10
+# Trees refine the strongest pairs. Binning the others would double the cost and gain nothing.
+MOST_PRODUCTS = 6
 PARAMETERS = {
     "learning_rate": 0.2,
     "num_leaves": 6,
@@ -80,6 +82,5 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
 
 
 def _matrix(features: Encoded, base: Linear) -> Floats:
-    products = base.basis.pairs.products(features.ranks, features.codes)
-    columns = np.concatenate([features.codes.astype(np.float32), features.ranks, products])
-    return np.ascontiguousarray(columns.T)
+    products = base.basis.pairs.products(features, MOST_PRODUCTS)
+    return np.ascontiguousarray(np.concatenate([features.tree_rows(), products]).T)

@@ -1,7 +1,7 @@
 """What every learner is given, and what it gives back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from adlift.arrays import Flags, Floats
@@ -22,6 +22,16 @@ class Sample:
     seed: int
     design_effect: float = 1.0
     """How many rows say as much as one independent row would."""
+
+    def first(self, units: int) -> "Sample":
+        """A random part, since the units are in the order of a hash."""
+        return replace(
+            self,
+            features=self.features[:units],
+            target=self.target[:units],
+            weight=self.weight[:units],
+            is_validation=self.is_validation[:units],
+        )
 
 
 class Predictor(Protocol):

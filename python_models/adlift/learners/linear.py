@@ -17,6 +17,7 @@ from adlift.learners.basis import CURVE, INTERCEPT, Basis
 from adlift.learners.interface import Sample
 from adlift.learners.pairs import Pairs
 
+FEW_UNITS, FEW_EVENTS = 30_000, 1_000
 STEPS_BEFORE_PAIRS = 1
 MOST_STEPS = 12
 HALVINGS = 12
@@ -40,50 +41,67 @@ class Linear:
         one_hot = self.basis.one_hot(features)
         dense, levels = np.split(self.coefficients, [len(self.coefficients) - one_hot.shape[1]])
         score: Floats = one_hot @ levels
-        for units, columns in self.basis.blocks(features):
+        for units in features.blocks():
             # Not BLAS, whose rounding of a unit depends on its place in the batch.
-            score[units] += np.einsum("c,cu->u", dense, columns)
+            score[units] += np.einsum("c,cu->u", dense, self.basis.columns(features[units]))
         return score
 
 
 def fit_linear(sample: Sample) -> Linear:
-    basis = Basis.choose(sample.features, sample.target)
+    basis, few = Basis.choose(sample.features, sample.target), _first_few(sample)
     start = np.zeros(len(basis.groups()[0]))
     start[:1] = sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
-    score = np.full(len(sample.target), start[0])
-    rough, score = _newton(Linear(basis, start), score, sample, STEPS_BEFORE_PAIRS)
+    rough = _newton(Linear(basis, start), [few], STEPS_BEFORE_PAIRS)
 
-    residual = sample.weight * (sample.target - sample.family.mean(score))
-    pairs = Pairs.screen(sample.features, residual)
+    screened = sample.first(Pairs.screened_units(sample.features))
+    errors = screened.target - sample.family.mean(rough.predict(screened.features))
+    pairs = Pairs.screen(screened.features, screened.weight * errors)
     first_level = len(start) - sum(basis.level_counts)
     widened = np.insert(rough.coefficients, first_level, np.zeros(len(pairs)))
-    return _newton(Linear(replace(basis, pairs=pairs), widened), score, sample, MOST_STEPS)[0]
+    samples = [few, sample] if len(few.target) < len(sample.target) else [sample]
+    return _newton(Linear(replace(basis, pairs=pairs), widened), samples, MOST_STEPS)
 
 
-def _newton(model: Linear, score: Floats, sample: Sample, steps: int) -> tuple[Linear, Floats]:
-    """Improve a model whose predictions are `score`."""
-    basis, coefficients = model.basis, model.coefficients
-    group, kind = basis.groups()
+def _first_few(sample: Sample) -> Sample:
+    """Enough units to bring a fit so near that it needs only a step or two on all of them."""
+    events = np.flatnonzero(sample.target != np.median(sample.target))
+    enough = max(FEW_UNITS, int(events[:FEW_EVENTS][-1]))
+    return sample.first(enough) if 2 * enough < len(sample.target) else sample
+
+
+def _newton(model: Linear, samples: list[Sample], steps: int) -> Linear:
+    """Improve a model on each sample in turn."""
+    group, kind = model.basis.groups()
     variances = np.full(len(kind), FIRST_VARIANCE)
-    for _ in range(steps):
-        weight = sample.weight / dispersion(sample, score)
-        gradient, hessian = _derivatives(basis, sample, weight, score)
-        pull = gradient + hessian @ coefficients
-        variances = _reestimated(variances, hessian, pull, group, kind)
-        penalty = _penalty(np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances, group, kind)
-        step = linalg.cho_solve(_factor(hessian, penalty), pull) - coefficients
-        change = Linear(basis, step).predict(sample.features)
-
-        # A full step can overshoot, so it is halved until the objective falls.
-        before = weight @ sample.family.loss(sample.target, score) + penalty @ coefficients**2 / 2
-        for share in 0.5 ** np.arange(HALVINGS):
-            loss = weight @ sample.family.loss(sample.target, score + share * change)
-            if loss + penalty @ (coefficients + share * step) ** 2 / 2 <= before:
-                coefficients, score = coefficients + share * step, score + share * change
+    for sample in samples:
+        score = model.predict(sample.features)
+        for _ in range(steps):
+            weight = sample.weight / dispersion(sample, score)
+            gradient, hessian = _derivatives(model.basis, sample, weight, score)
+            pull = gradient + hessian @ model.coefficients
+            variances = _reestimated(variances, hessian, pull, group, kind)
+            prior = np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances
+            penalty = _penalty(prior, group, kind)
+            step = linalg.cho_solve(_factor(hessian, penalty), pull) - model.coefficients
+            model, score = _stepped(model, step, replace(sample, weight=weight), score, penalty)
+            if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
                 break
-        if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
-            break
-    return Linear(basis, coefficients), score
+    return model
+
+
+def _stepped(
+    model: Linear, step: Floats, sample: Sample, score: Floats, penalty: Floats
+) -> tuple[Linear, Floats]:
+    """A full step can overshoot, so it is halved until the objective falls."""
+    change = Linear(model.basis, step).predict(sample.features)
+
+    def objective(share: float) -> float:
+        loss = sample.weight @ sample.family.loss(sample.target, score + share * change)
+        return float(loss + penalty @ (model.coefficients + share * step) ** 2 / 2)
+
+    before = objective(0)
+    share = next((share for share in 0.5 ** np.arange(HALVINGS) if objective(share) <= before), 0)
+    return Linear(model.basis, model.coefficients + share * step), score + share * change
 
 
 def dispersion(sample: Sample, score: Floats) -> float:
@@ -100,21 +118,25 @@ def dispersion(sample: Sample, score: Floats) -> float:
 def _derivatives(
     basis: Basis, sample: Sample, weight: Floats, score: Floats
 ) -> tuple[Floats, Floats]:
-    """The gradient of the log likelihood, and its curvature."""
+    """The gradient of the log likelihood and its curvature, each block's in single precision."""
     mean = sample.family.mean(score)
-    residual = weight * (sample.target - mean)
-    root = np.sqrt(weight * sample.family.variance(mean))
+    residual = (weight * (sample.target - mean)).astype(np.float32)
+    root = np.sqrt(weight * sample.family.variance(mean)).astype(np.float32)
     one_hot = basis.one_hot(sample.features)
     scaled = one_hot.multiply(root[:, None]).tocsr()
 
-    gradient, within, across = np.zeros((3, 1))
-    for units, columns in basis.blocks(sample.features):
-        gradient = gradient + columns @ residual[units]
+    width = len(basis.groups()[0]) - one_hot.shape[1]
+    gradient, within = np.zeros(width), np.zeros((width, width))
+    across = np.zeros((one_hot.shape[1], width))
+    for units in sample.features.blocks():
+        columns = basis.columns(sample.features[units])
+        gradient += columns @ residual[units]
         columns *= root[units]
-        within = within + columns @ columns.T
-        across = across + scaled[units].T @ columns.T
+        within += columns @ columns.T
+        across += scaled[units].T @ columns.T
+    scaled = scaled.astype(float)
     hessian = np.block([[within, across.T], [across, (scaled.T @ scaled).toarray()]])
-    return np.concatenate([gradient, one_hot.T @ residual]), hessian
+    return np.concatenate([gradient, one_hot.T @ residual.astype(float)]), hessian
 
 
 def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
@@ -123,7 +145,7 @@ def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
 
 def _factor(hessian: Floats, penalty: Floats) -> tuple[Floats, bool]:
     # Features may be exactly collinear. The last term outweighs the rounding of their sums.
-    ridge = np.diag(penalty + 1e-10 * np.diag(hessian))
+    ridge = np.diag(penalty + 1e-5 * np.diag(hessian))
     factor: tuple[Floats, bool] = linalg.cho_factor(hessian + ridge, lower=True)
     return factor
 
