@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+from scipy.special import expit
 
 from adlift.crossfit import cross_fit, folds_of
 from adlift.families import BINARY, FAMILIES
@@ -72,3 +73,25 @@ def test_a_folds_own_targets_do_not_reach_its_predictions():
     )
     assert (before[in_fold] == after[in_fold]).all()
     assert np.abs(before - after)[~in_fold].mean() > 0.1
+
+
+@pytest.mark.parametrize("bots", [0, 8])
+def test_an_amount_is_followed_into_the_tail_of_a_feature(bots):
+    rng = np.random.default_rng(0)
+    past_spend = rng.lognormal(1.5, 1.2, 60_000)
+    spend = past_spend + 5 * rng.standard_normal(len(past_spend))
+    largest = bots + np.argsort(past_spend[bots:])[-100:]
+    past_spend[:bots] = 1e6
+    table = units(rng, past_spend[:, None], np.empty((len(spend), 0)), spend)
+    model, _ = cross_fit(table, FAMILIES["numeric"], LEARNERS["lightgbm"], 0)
+    assert model.predict(table)[largest].mean() == pytest.approx(spend[largest].mean(), rel=0.05)
+
+
+def test_a_fit_begun_on_a_few_units_finds_what_only_all_of_them_show():
+    rng = np.random.default_rng(0)
+    numbers, is_rare = rng.standard_normal((300_000, 2)), rng.random(300_000) < 0.002
+    chance = expit(numbers[:, 0] - 1 + 2 * is_rare)
+    table = units(rng, numbers, is_rare[:, None].astype(str), 1.0 * (rng.random(300_000) < chance))
+    errors = cross_fit(table, BINARY, LEARNERS["lightgbm"], 0)[0].predict(table) - chance
+    assert np.abs(errors).mean() < 0.005
+    assert abs(errors[is_rare].mean()) < 0.05

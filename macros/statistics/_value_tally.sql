@@ -8,7 +8,7 @@
         {{ adlift._leading(group_by) }}
         tally_value,
         {%- for arm, in_arm in [('exposed', 'tally_exposed = 1'), ('control', 'tally_exposed = 0')] %}
-        sum(case when {{ in_arm }} then 1 else 0 end) as {{ arm }}_units,
+        count(case when {{ in_arm }} then 1 end) as {{ arm }}_units,
         sum(case when {{ in_arm }} then tally_weight else 0 end) as {{ arm }}_weight,
         sum(case when {{ in_arm }} then tally_weight * tally_weight else 0 end) as {{ arm }}_square
         {{- ',' if not loop.last }}

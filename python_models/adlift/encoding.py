@@ -16,6 +16,7 @@ ROWS_FOR_KNOTS = 50_000
 # Numbers arrive in double precision, so only this many units' are unpacked at a time.
 BLOCK_UNITS = 16_384
 BLOCK_CELLS, LEAST_BLOCK_UNITS = 100_000, 1_024
+TAIL_ONE_IN, MOST_SPREADS = 500, 1_000
 LEAST_LEVEL_ROWS = 3
 MOST_LEVELS = 1_500
 # Units hold no empty label, so this can stand for a missing one.
@@ -29,7 +30,7 @@ class Encoded:
     ranks: Floats
     """Each number as the normal score of its rank; NaN where it is missing."""
     values: Floats
-    """Each number standardised, with its tails clipped; 0 where it is missing."""
+    """Each number standardised by its usual range; 0 where it is missing."""
     codes: Integers
     """Each label as its level's number; 0 pools the rare and the unseen."""
     level_counts: tuple[int, ...]
@@ -60,6 +61,12 @@ class Encoded:
         return np.concatenate([self.codes, self.ranks], dtype=np.float32)
 
 
+def usual_range(ordered: Floats) -> Floats:
+    """The lowest and the highest of sorted numbers, but for their tails."""
+    tail = len(ordered) // TAIL_ONE_IN
+    return ordered[[tail, -1 - tail]]
+
+
 def zero_filled(numbers: Floats) -> Floats:
     """With 0 for NaN, several times faster than by a mask."""
     filled: Floats = np.fmax(numbers, 0) + np.fmin(numbers, 0)
@@ -71,8 +78,6 @@ class _NumberScale:
     slot: int
     knots: Floats
     scores: Floats
-    low: float
-    high: float
     mean: float
     spread: float
 
@@ -85,15 +90,14 @@ class _NumberScale:
         knots = np.union1d(_evenly_spaced(present), _evenly_spaced(np.unique(present)))
         below, through = present.searchsorted(knots), present.searchsorted(knots, "right")
         scores = ndtri((below + through) / (2 * len(present))).clip(-3, 3)
-        low, high = present[[len(present) // 500, -1 - len(present) // 500]]
-        clipped = present.clip(low, high)
-        return cls(slot, knots, scores, low, high, clipped.mean(), clipped.std() or 1.0)
+        usual = present.clip(*usual_range(present))
+        return cls(slot, knots, scores, usual.mean(), usual.std() or np.inf)
 
     def ranks(self, column: Floats) -> Floats:
         return np.where(np.isnan(column), np.nan, np.interp(column, self.knots, self.scores))
 
     def values(self, column: Floats) -> Floats:
-        return zero_filled((column.clip(self.low, self.high) - self.mean) / self.spread)
+        return zero_filled(((column - self.mean) / self.spread).clip(-MOST_SPREADS, MOST_SPREADS))
 
 
 @dataclass(frozen=True)

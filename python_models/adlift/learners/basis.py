@@ -7,18 +7,23 @@ import numpy as np
 from scipy import sparse
 
 from adlift.arrays import Floats, Integers
-from adlift.encoding import Encoded, zero_filled
+from adlift.encoding import Encoded, usual_range, zero_filled
+from adlift.families import NUMERIC, Family
+from adlift.learners.interface import Sample
 from adlift.learners.pairs import Pairs
 
 HINGES = (-0.8, 0.0, 0.8)
 MOST_CURVED = 40
+TAIL_STRETCHES, TAIL_GROWTH = 3, 3
 INTERCEPT, SLOPE, CURVE, MISSING, PAIR, LABEL = range(6)
 
 
 @dataclass(frozen=True)
 class Basis:
     numbers: int
-    curved: Integers
+    stretch_numbers: Integers
+    stretches: Floats
+    """The ends of each stretch of a number's values that has its own slope, as two columns."""
     hinge_numbers: Integers
     hinge_knots: Floats
     incomplete: Integers
@@ -26,8 +31,9 @@ class Basis:
     pairs: Pairs
 
     @classmethod
-    def choose(cls, features: Encoded, target: Floats) -> Self:
+    def choose(cls, sample: Sample) -> Self:
         """Curves go to the numbers most related to the target, and hinges inside their range."""
+        features, target = sample.features, sample.target
         ranks = zero_filled(features.ranks)
         low, high = ranks.min(axis=1, keepdims=True), ranks.max(axis=1, keepdims=True)
         can_bend = ((ranks > low) & (ranks < high)).any(axis=1)
@@ -37,10 +43,12 @@ class Basis:
         curved = np.sort(most_relevant[can_bend[most_relevant]])
         knots = np.array(HINGES, np.float32)
         number, knot = np.nonzero((low[curved] < knots) & (knots < high[curved]))
+        stretched, stretches = _stretches(features.values[curved], sample.family)
         incomplete = np.flatnonzero(np.isnan(features.ranks).any(axis=1))
         return cls(
             len(ranks),
-            curved,
+            curved[stretched],
+            stretches,
             curved[number],
             knots[knot],
             incomplete,
@@ -54,7 +62,7 @@ class Basis:
         parts = [
             (INTERCEPT, np.zeros(1, int)),
             (SLOPE, np.arange(self.numbers)),
-            (CURVE, self.curved),
+            (CURVE, self.stretch_numbers),
             (CURVE, self.hinge_numbers),
             (MISSING, self.incomplete),
             (PAIR, np.arange(len(self.pairs))),
@@ -68,10 +76,11 @@ class Basis:
     def columns(self, features: Encoded) -> Floats:
         """The columns other than the labels', as rows."""
         ranks = zero_filled(features.ranks)
+        low, high = self.stretches[:, :1], self.stretches[:, 1:]
         parts = [
             np.ones((1, len(features)), np.float32),
             ranks,
-            features.values[self.curved],
+            features.values[self.stretch_numbers].clip(low, high) - np.clip(0, low, high),
             np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
             np.isnan(features.ranks[self.incomplete]),
             self.pairs.products(features),
@@ -85,3 +94,18 @@ class Basis:
         starts = np.arange(len(features) + 1) * len(self.level_counts)
         cells = np.ones(len(columns), np.float32)
         return sparse.csr_array((cells, columns, starts), shape=(len(features), offsets[-1]))
+
+
+def _stretches(values: Floats, family: Family) -> tuple[Integers, Floats]:
+    """Each number's usual range, and ever wider stretches of its tails as far as they hold units.
+
+    Spend follows past spend to its largest values, and a curve that went flat there would leave
+    that confounding in. Odds and counts would explode instead, so they get no tails. With a slope
+    for each stretch, a few bots far out bend only the last.
+    """
+    ordered = np.sort(values)
+    low, high = usual_range(ordered.T)[:, :, None]
+    widths = TAIL_GROWTH ** np.arange(1 + TAIL_STRETCHES * (family is NUMERIC), dtype=np.float32)
+    ends = np.hstack([low * widths[::-1], high * widths])
+    number, stretch = np.nonzero(np.diff(ends.clip(ordered[:, :1], ordered[:, -1:])) > 0)
+    return number, np.column_stack([ends[number, stretch], ends[number, stretch + 1]])

@@ -26,7 +26,7 @@ PARAMETERS = {
     "max_delta_step": 2,
     "poisson_max_delta_step": 0.1,
     "max_bin": 63,
-    "bin_construct_sample_cnt": 20_000,
+    "bin_construct_sample_cnt": 5_000,
     "cat_l2": 50,
     "min_data_per_group": 200,
     # Folds are fitted side by side instead, which also makes results repeatable.

@@ -48,7 +48,7 @@ class Linear:
 
 
 def fit_linear(sample: Sample) -> Linear:
-    basis, few = Basis.choose(sample.features, sample.target), _first_few(sample)
+    basis, few = Basis.choose(sample), _first_few(sample)
     start = np.zeros(len(basis.groups()[0]))
     start[:1] = sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
     rough = _newton(Linear(basis, start), [few], STEPS_BEFORE_PAIRS)
