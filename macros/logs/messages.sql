@@ -14,8 +14,3 @@
         'it has no rows, so check it and its "where".'
     )
 {%- endmacro %}
-
-
-{% macro _percent_text(share) -%}
-    case when {{ share }} > 0 and {{ share }} < 0.005 then 'under 1%' else concat_ws('', cast(round(100 * {{ share }}) as integer), '%') end
-{%- endmacro %}

@@ -36,3 +36,9 @@
 {% macro _severity(status) -%}
     case {{ status }} when 'fail' then 3 when 'warn' then 2 when 'pass' then 1 else 0 end
 {%- endmacro %}
+
+
+{# A share, for a check's message. #}
+{% macro _percent_text(share) -%}
+    case when {{ share }} > 0 and {{ share }} < 0.005 then 'under 1%' else concat_ws('', cast(round(100 * {{ share }}) as integer), '%') end
+{%- endmacro %}

@@ -20,11 +20,13 @@ drawn as (
     select
         units.comparison_id,
         units.is_exposed,
-        units.weight / units.backscale as weight,
+        weighted.weight / weighted.backscale as weight,
         units.numbers,
         units.labels
-    from {{ ref('adlift', 'adlift_int_weighted_units') }} as units
+    from {{ ref('adlift', 'adlift_int_units') }} as units
     inner join read_rates on units.comparison_id = read_rates.comparison_id and units.is_exposed = read_rates.is_exposed
+    inner join {{ ref('adlift', 'adlift_int_weighted_units') }} as weighted
+        on units.comparison_id = weighted.comparison_id and units.unit_id = weighted.unit_id
     where units.draw < read_rates.read_rate
 ),
 

@@ -63,7 +63,8 @@ drawn as (
     inner join read_rates on {{ adlift._same_group(['comparison_id', 'measure', 'is_case'], 'targets', 'read_rates') }}
     inner join {{ ref('adlift', 'adlift_int_units') }} as units
         on targets.comparison_id = units.comparison_id and targets.unit_id = units.unit_id
-    where targets.draw < read_rates.read_rate
+    -- The second condition follows from the first, but lets the engine skip most units' features.
+    where targets.draw < read_rates.read_rate and units.draw < (select max(highest.read_rate) from read_rates as highest)
 ),
 
 totals as (

@@ -173,27 +173,10 @@ unexposed as (
 ),
 
 chances as (
-    select
-        comparison_id,
-        user_key,
-        event_at,
-        time_zero,
-        is_tick,
-        category,
-        joined_at,
-        true as is_exposed
-    from exposed
+    {% set columns = 'comparison_id, user_key, event_at, time_zero, is_tick, category, joined_at' %}
+    select {{ columns }}, true as is_exposed from exposed
     union all
-    select
-        comparison_id,
-        user_key,
-        event_at,
-        time_zero,
-        is_tick,
-        category,
-        joined_at,
-        false as is_exposed
-    from unexposed
+    select {{ columns }}, false as is_exposed from unexposed
 )
 
 select

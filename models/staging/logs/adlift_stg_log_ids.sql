@@ -1,6 +1,6 @@
 -- One row per user id in any log or in adlift_users.
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set logs = ['activity', 'impressions', 'outcomes', 'audiences'] %}
+{% set logs = adlift._log_columns() | list %}
 {% set users = adlift._user_list() %}
 
 with ids as (

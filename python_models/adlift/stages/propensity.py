@@ -7,14 +7,18 @@ from adlift.stages import stored_models
 from adlift.warehouse import Relation, Warehouse
 from adlift.weights import weights
 
+# With these, the checks of the weights need no join.
+PASSED_ON = {
+    "unit_id": pa.int64(),
+    "cluster_id": pa.int64(),
+    "is_exposed": pa.bool_(),
+    "is_counted": pa.bool_(),
+    "backscale": pa.float64(),
+}
 SCHEMA = pa.schema(
-    {
-        "comparison_id": pa.int32(),
-        "unit_id": pa.int64(),
-        "propensity": pa.float64(),
-        "weight": pa.float64(),
-        "target_weight": pa.float64(),
-    }
+    {"comparison_id": pa.int32()}
+    | PASSED_ON
+    | dict.fromkeys(["propensity", "weight", "target_weight"], pa.float64())
 )
 
 
@@ -48,13 +52,12 @@ def score(
         backscale = batch["backscale"].to_numpy()
         return pa.table(
             {
-                "unit_id": batch["unit_id"],
+                **{name: batch[name] for name in PASSED_ON},
                 "propensity": propensity,
                 "weight": backscale * in_arm,
                 "target_weight": backscale * in_target,
             }
         )
 
-    columns = ["unit_id", "cluster_id", "numbers", "labels"]
-    columns += ["is_exposed", "backscale", "supplied_propensity"]
+    columns = [*PASSED_ON, "numbers", "labels", "supplied_propensity"]
     return warehouse.map_batches(units, columns, weigh, SCHEMA)
