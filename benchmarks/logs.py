@@ -1,13 +1,12 @@
 """Accuracy and scale of log studies, through real dbt runs.
 
-python -m benchmarks.logs accuracy [--worlds page_log ...] [--seeds 5] [--users N]
+python -m benchmarks.logs accuracy [--worlds page_log ...] [--seeds 10] [--users N]
 python -m benchmarks.logs scale [--users N] [--copies 1 10] [--bot-events N]
 """
 
 import argparse
-import os
+import sys
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
@@ -15,9 +14,11 @@ import numpy as np
 import pandas as pd
 
 from adlift.simulation import write
+from benchmarks.measure import apart, measure, print_header, print_row
 from benchmarks.project import Project, Variables
 
 WORLDS = ["ad_log", "page_log", "off_site_log", "mixed_log", "audience_log"]
+SCALE_SEED = 11
 # What the bot writes to each log, and how often for each of its page views.
 BOT = {
     "adlift_activity": ("'news' as category", 1),
@@ -35,22 +36,35 @@ def errors(world: str, users: int | None, seed: int) -> pd.DataFrame:
     rows["truth"] = [written.truth[row.study][row.outcome] for row in rows.itertuples()]
     rows = rows.assign(world=world, seed=seed, verdict=rows["study"].map(verdicts))
     rows["error"] = np.log(rows["amplifier"] / rows["truth"])
-    columns = ["world", "seed", "study", "outcome", "truth", "amplifier", "error"]
-    print(rows[[*columns, "log_amplifier_se", "verdict"]].to_string(header=False), flush=True)
+    columns = ["world", "seed", "study", "outcome", "error", "log_amplifier_se", "verdict"]
+    print(rows[columns].to_string(header=False, index=False), file=sys.stderr)
     return rows
 
 
-def accuracy(worlds: list[str], users: int | None, seeds: int) -> pd.DataFrame:
-    runs = pd.concat(errors(world, users, seed) for world in worlds for seed in range(seeds))
-    runs["covers"] = runs["truth"].between(runs["amplifier_low"], runs["amplifier_high"])
-    runs["fails"] = runs["verdict"] == "fail"
-    return runs.groupby(["world", "study", "outcome"]).agg(
-        mean_error=("error", "mean"),
-        spread=("error", "std"),
-        standard_error=("log_amplifier_se", "mean"),
-        covers=("covers", "sum"),
-        fails=("fails", "sum"),
+def accuracy(worlds: list[str], users: int | None, seeds: int) -> None:
+    # With the same seed, the worlds of page views would share their users' browsing and luck.
+    runs = pd.concat(
+        errors(world, users, 1000 * (1 + WORLDS.index(world)) + run)
+        for world in worlds
+        for run in range(seeds)
     )
+    print_header(
+        *("world", "study, outcome", "mean error", "spread", "standard error"),
+        *("intervals that hold the truth", "verdict `fail`"),
+    )
+    for (world, study, outcome), rows in runs.groupby(["world", "study", "outcome"]):
+        covers = rows["truth"].between(rows["amplifier_low"], rows["amplifier_high"])
+        print_row(
+            f"`{world}`",
+            f"{study}, {outcome}",
+            f"{rows['error'].mean():+.1%} ± {rows['error'].sem():.1%}",
+            f"{rows['error'].std():.1%}",
+            f"{rows['log_amplifier_se'].mean():.1%}",
+            f"{covers.sum()} of {len(rows)}",
+            f"{(rows['verdict'] == 'fail').sum()}",
+        )
+    standardised = runs["error"] / runs["log_amplifier_se"]
+    print(f"In standard errors: mean {standardised.mean():+.2f}, spread {standardised.std():.2f}")
 
 
 def enlarged(variables: Variables, folder: Path, copies: int, bot_events: int) -> Variables:
@@ -75,23 +89,13 @@ def enlarged(variables: Variables, folder: Path, copies: int, bot_events: int) -
     return variables | inputs | {"adlift_thresholds": {"dominant_id": {"warn": 1}}}
 
 
-def scale(users: int | None, copies: int, bot_events: int) -> dict[str, float]:
+def scale(users: int | None, copies: int, bot_events: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        variables = write("ad_log", folder / "once", users).variables
-        variables = enlarged(variables, folder, copies, bot_events)
-        started = time.perf_counter()
-        process = Project(folder).start("run", "--quiet", variables=variables)
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(output)
-    return {
-        "copies": copies,
-        "seconds": time.perf_counter() - started,
-        "cpu_seconds": usage.ru_utime + usage.ru_stime,
-        "peak_gb": usage.ru_maxrss / 1024**2,
-    }
+        variables = apart(write, "ad_log", folder / "once", users, SCALE_SEED).variables
+        variables = apart(enlarged, variables, folder, copies, bot_events)
+        cost = measure(lambda: Project(folder).start("run", variables=variables))
+    print_row(str(copies), f"{bot_events:,}", *cost.cells())
 
 
 def main() -> None:
@@ -99,15 +103,16 @@ def main() -> None:
     parser.add_argument("measure", choices=["accuracy", "scale"])
     parser.add_argument("--worlds", nargs="+", default=WORLDS)
     parser.add_argument("--users", type=int)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--copies", type=int, nargs="+", default=[1, 10])
     parser.add_argument("--bot-events", type=int, default=0)
     given = parser.parse_args()
     if given.measure == "accuracy":
-        table = accuracy(given.worlds, given.users, given.seeds)
+        accuracy(given.worlds, given.users, given.seeds)
     else:
-        table = pd.DataFrame(scale(given.users, n, given.bot_events) for n in given.copies)
-    print(table.round(3).to_string())
+        print_header("copies", "the bot's page views", "time", "memory")
+        for copies in given.copies:
+            scale(given.users, copies, given.bot_events)
 
 
 if __name__ == "__main__":
