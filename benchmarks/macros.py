@@ -15,10 +15,13 @@ CALLS = {
     "weighted_effect": "weighted_effect('t', 'y', 'z', 'w')",
     "weighted_effect, 12 groups": "weighted_effect('t', 'y', 'z', 'w', group_by='region')",
     "doubly_robust_effect": "doubly_robust_effect('t', 'y', 'z', 'w', 'z', 'prediction')",
-    "mean_test": "mean_test('t', 'visits', 'z', 'w')",
+    "click_strata": "click_strata('t', 'y', 'z', 'visits < 200', 'w', 'z', 'prediction')",
+    "mean_test, 1,000 values": "mean_test('t', 'visits', 'z', 'w')",
+    "mean_test, no ties": "mean_test('t', 'w', 'z', 'w')",
     "rank_test, 1,000 values": "rank_test('t', 'visits', 'z', 'w')",
     "rank_test, no ties": "rank_test('t', 'w', 'z', 'w')",
 }
+E_VALUE = "select avg({{ adlift.e_value('w') }}) from t"
 TABLE = """
     create table t as select
         random() < 0.3 as z, random() < 0.05 as y, random() + 0.5 as w, random() / 10 as prediction,
@@ -28,7 +31,8 @@ TABLE = """
 
 
 def time_macros(rows: int, folder: Path) -> None:
-    queries = Project(folder).compile({n: f"{{{{ adlift.{call} }}}}" for n, call in CALLS.items()})
+    templates = {name: f"{{{{ adlift.{call} }}}}" for name, call in CALLS.items()}
+    queries = Project(folder).compile(templates | {"e_value": E_VALUE})
     with duckdb.connect(folder / "large.duckdb", config={"memory_limit": "4GB"}) as connection:
         connection.execute(TABLE, [rows]).fetchall()
         print_header("macro", "time")

@@ -1,6 +1,7 @@
 """Time a whole `dbt run`, from a cold start, on inputs of many shapes."""
 
 import argparse
+import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +15,7 @@ from benchmarks.project import Project, Variables
 Shape = Callable[[Path], list[Variables]]
 
 
-def world(name: str, users: int, seed: int = 11, **settings: object) -> Shape:
+def world(name: str, users: int, seed: int = 23, **settings: object) -> Shape:
     def studies(folder: Path) -> list[Variables]:
         study = write(name, folder, users, seed).variables["adlift_studies"][0]
         return [{**study, **settings}]
@@ -72,16 +73,23 @@ def _prepare(name: str, folder: Path) -> list[Variables]:
 
 
 def time_shape(name: str, folder: Path) -> None:
-    variables = {"adlift_studies": apart(_prepare, name, folder)}
-    cost = measure(lambda: Project(folder).start("run", variables=variables))
-    print_row(name, *cost.cells())
+    studies = apart(_prepare, name, folder)
+    cost = measure(lambda: Project(folder).start("run", variables={"adlift_studies": studies}))
+    print_row(name, *cost.cells(), *(_accuracy(folder) if len(studies) == 1 else ["", ""]))
+
+
+def _accuracy(folder: Path) -> list[str]:
+    """The larger the study, the narrower the interval in which a small bias has to fit."""
+    lift, truth = Project(folder).row("lift"), json.loads((folder / "truth.json").read_text())
+    interval = f"{lift.amplifier_low:.3f} to {lift.amplifier_high:.3f}"
+    return [f"{lift.amplifier:.3f} ({interval})", f"{truth['amplifier']:.3f}"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="time only the shapes whose names hold one")
     words = parser.parse_args().words or [""]
-    print_header("input", "time", "memory")
+    print_header("input", "time", "memory", "amplifier", "truth")
     for shape_name in (name for name in SHAPES if any(word in name for word in words)):
         with tempfile.TemporaryDirectory() as scratch:
             time_shape(shape_name, Path(scratch))

@@ -33,14 +33,17 @@ def test_the_demo_leaves_the_users_results(built):
 def test_the_seed_holds_the_simulators_truth(built):
     users = built.query("from main_adlift_work.adlift_demo_events where source = 'users'")
     log = simulate("ad_log", len(users)).truth
+    clicks = simulate("clicks", len(built.query("from main_adlift_work.adlift_demo_clicks"))).tables
+    exposed = clicks["true_scores"][clicks["users"].exposed]
     expected = {
+        "app_installs": 1 + exposed.tcvr.sum() / exposed.baseline.sum(),
         "mail_that_works": CAMPAIGNS["audience_pool"].amplifier,
         "mail_that_does_nothing": CAMPAIGNS["no_effect"].amplifier,
         "banner": log["uplift"]["purchase"],
         "takeover_on_banner": log["synergy"]["purchase"],
         "takeover_audience": log["audience"]["auto_intenders"],
     }
-    assert TRUTH[list(expected)].to_dict() == pytest.approx(expected, abs=1e-3)
+    assert TRUTH.to_dict() == pytest.approx(expected, abs=1e-3)
 
 
 def test_dbt_docs_can_be_generated(built):

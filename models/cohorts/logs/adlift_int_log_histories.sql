@@ -110,7 +110,7 @@ select
     {% for signal in [none] + signals %}
         {% set among = 'signal >= 0' if signal is none else 'signal = ' ~ signal %}
         {% for statistic in adlift._counted_statistics(signal) %}
-            cast(sum(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
+            cast({{ 'sum' if signal is none else 'max' }}(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
                 as {{ adlift._history_column(signal, statistic) }},
         {% endfor %}
         min(case when {{ among }} then hours_since_last end) as {{ adlift._history_column(signal, 'hours since last') }},

@@ -38,7 +38,9 @@ def build(count: int, seed: int) -> World:
         clicked=exposed & np.isin(group, ["C", "D", "E"]),
         converted=np.isin(group, ["B", "E"]) | (exposed & (group == "D")),
     )
-    true_scores = pd.DataFrame({"user_id": users.user_id, "tcvr": persuaded})
+    true_scores = pd.DataFrame(
+        {"user_id": users.user_id, "tcvr": persuaded, "baseline": always + free_rider}
+    )
     study = table_study("clicks", FEATURES, click="clicked", item="app")
     return World([{"users": users, "true_scores": true_scores}], truth, [study])
 
