@@ -14,9 +14,11 @@ from adlift.arrays import Floats, Integers
 KNOTS = 32
 ROWS_FOR_KNOTS = 50_000
 # Numbers arrive in double precision, so only this many units' are unpacked at a time.
-BLOCK_UNITS = 16_384
+UNPACKED_UNITS = 16_384
 BLOCK_CELLS, LEAST_BLOCK_UNITS = 100_000, 1_024
-TAIL_ONE_IN, MOST_SPREADS = 500, 1_000
+TAIL_ONE_IN = 500
+# Keeps a wild value within single precision.
+MOST_SPREADS = 1_000
 LEAST_LEVEL_ROWS = 3
 MOST_LEVELS = 1_500
 # Units hold no empty label, so this can stand for a missing one.
@@ -133,8 +135,8 @@ class Encoder:
 
     def encode(self, units: pa.Table) -> Encoded:
         ranks, values = np.empty((2, len(self.scales), len(units)), np.float32)
-        for start in range(0, len(units), BLOCK_UNITS):
-            block = slice(start, start + BLOCK_UNITS)
+        for start in range(0, len(units), UNPACKED_UNITS):
+            block = slice(start, start + UNPACKED_UNITS)
             numbers = _numbers(units[block])
             for row, scale in enumerate(self.scales):
                 ranks[row, block] = scale.ranks(numbers[scale.slot])
