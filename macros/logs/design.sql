@@ -13,7 +13,8 @@
         'names_per_log': 8,
         'screened_users': 50000,
         'minor_sort_share': 0.05,
-        'largest_reweight': 1000,
+        'reweight_limit_in_errors': 3,
+        'least_reweight_limit': 20,
     }) }}
 {% endmacro %}
 

@@ -4,7 +4,7 @@
 -- the later chances. `weight` is one over that product since the user's first chance, so a conversion
 -- counts for its own weight over that of the window, up to a limit.
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set largest = adlift._log_design().largest_reweight %}
+{% set design = adlift._log_design() %}
 
 with chances as (
     select
@@ -14,7 +14,7 @@ with chances as (
         chances.time_zero,
         chances.closes_at,
         chances.is_counted,
-        -ln(greatest(1 - propensities.propensity, 1e0 / {{ largest }})) as added_risk
+        -ln(greatest(1 - propensities.propensity, 1e-3)) as added_risk
     from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
     inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
         on chances.comparison_id = propensities.comparison_id and chances.unit_id = propensities.unit_id
@@ -83,6 +83,19 @@ weighted_conversions as (
 
 totals as (
     {{ adlift._window_totals('windows', 'weighted_conversions') }}
+),
+
+-- The root of the converters is about their count's own noise, which one user should not swamp.
+limits as (
+    select
+        comparison_id,
+        outcome,
+        greatest(
+            {{ design.least_reweight_limit }},
+            {{ design.reweight_limit_in_errors }} * sqrt(count(distinct case when occurs_at >= exposed_at then user_key end))
+        ) as largest_reweight
+    from {{ ref('adlift', 'adlift_int_log_conversions') }}
+    group by comparison_id, outcome
 )
 
 select
@@ -91,9 +104,10 @@ select
     measures.measure,
     {{ adlift._measure_value('measures.metric', 'totals') }} / greatest(
         windows.weight,
-        case when measures.metric = 'converters' then totals.first_weight else totals.last_weight end / {{ largest }}
+        case when measures.metric = 'converters' then totals.first_weight else totals.last_weight end / limits.largest_reweight
     ) as adjusted
 from totals
 inner join windows on totals.comparison_id = windows.comparison_id and totals.unit_id = windows.unit_id
+inner join limits on totals.comparison_id = limits.comparison_id and totals.outcome = limits.outcome
 inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
     on totals.comparison_id = measures.comparison_id and totals.outcome = measures.outcome
