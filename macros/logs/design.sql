@@ -15,6 +15,7 @@
         'minor_sort_share': 0.05,
         'reweight_limit_in_errors': 3,
         'least_reweight_limit': 20,
+        'impossible_risk': 20,
     }) }}
 {% endmacro %}
 
@@ -41,6 +42,12 @@
     {% for rule in adlift._log_rules() %}{% do steps.update({rule: loop.index}) %}{% endfor %}
     {{ return(steps) }}
 {% endmacro %}
+
+
+{# What a chance adds to a user's risk. They stay unexposed with the probability exp(-risk). #}
+{% macro _risk(hazard) -%}
+    -ln(greatest(1 - {{ hazard }}, 1e-3))
+{%- endmacro %}
 
 
 {# A Poisson count with mean 1, from a uniform number. #}

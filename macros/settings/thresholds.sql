@@ -14,6 +14,7 @@
         'exposed_lost': {'warn': 0.1, 'fail': 0.5},
         'outcomes_only_after_ads': {'warn': none, 'fail': 0.99},
         'dominant_id': {'warn': 0.01, 'fail': none},
+        'unreachable_users': {'warn': 0.01, 'fail': none},
         'duplicate_rows': {'warn': 0, 'fail': none},
         'missing_days': {'warn': 0, 'fail': none},
         'missing_ids': {'warn': 0.1, 'fail': 0.5},

@@ -14,11 +14,13 @@ with chances as (
         chances.time_zero,
         chances.closes_at,
         chances.is_counted,
-        -ln(greatest(1 - propensities.propensity, 1e-3)) as added_risk
+        {{ adlift._risk('propensities.propensity') }} as added_risk
     from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
     inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
         on chances.comparison_id = propensities.comparison_id and chances.unit_id = propensities.unit_id
-    where chances.has_conversion and not chances.is_exposed
+    left join {{ ref('adlift', 'adlift_int_log_unreachable') }} as unreachable
+        on chances.comparison_id = unreachable.comparison_id and propensities.cluster_id = unreachable.cluster_id
+    where chances.has_conversion and not chances.is_exposed and unreachable.cluster_id is null
 ),
 
 timeline as (
@@ -51,8 +53,7 @@ timeline as (
 running as (
     select
         *,
-        -- The bound keeps the weight a number, even for a bot.
-        exp(least(300, sum(added_risk) over (partition by comparison_id, user_key order by moment))) as weight
+        exp(sum(added_risk) over (partition by comparison_id, user_key order by moment)) as weight
     from timeline
 ),
 
@@ -93,21 +94,33 @@ limits as (
         greatest(
             {{ design.least_reweight_limit }},
             {{ design.reweight_limit_in_errors }} * sqrt(count(distinct case when occurs_at >= exposed_at then user_key end))
-        ) as largest_reweight
+        ) as largest_factor
     from {{ ref('adlift', 'adlift_int_log_conversions') }}
     group by comparison_id, outcome
+),
+
+reweighted as (
+    select
+        totals.comparison_id,
+        totals.unit_id,
+        totals.outcome,
+        windows.user_key,
+        measures.measure,
+        {{ adlift._measure_value('measures.metric', 'totals') }} / windows.weight as adjusted,
+        case when measures.metric = 'converters' then totals.first_weight else totals.last_weight end / windows.weight as factor
+    from totals
+    inner join windows on totals.comparison_id = windows.comparison_id and totals.unit_id = windows.unit_id
+    inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
+        on totals.comparison_id = measures.comparison_id and totals.outcome = measures.outcome
 )
 
+-- All of a user's chances together count for about as much as their largest factor.
 select
-    totals.comparison_id,
-    totals.unit_id,
-    measures.measure,
-    {{ adlift._measure_value('measures.metric', 'totals') }} / greatest(
-        windows.weight,
-        case when measures.metric = 'converters' then totals.first_weight else totals.last_weight end / limits.largest_reweight
-    ) as adjusted
-from totals
-inner join windows on totals.comparison_id = windows.comparison_id and totals.unit_id = windows.unit_id
-inner join limits on totals.comparison_id = limits.comparison_id and totals.outcome = limits.outcome
-inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
-    on totals.comparison_id = measures.comparison_id and totals.outcome = measures.outcome
+    reweighted.comparison_id,
+    reweighted.unit_id,
+    reweighted.measure,
+    reweighted.adjusted * least(1, limits.largest_factor / max(reweighted.factor) over (
+        partition by reweighted.comparison_id, reweighted.user_key, reweighted.measure
+    )) as adjusted
+from reweighted
+inner join limits on reweighted.comparison_id = limits.comparison_id and reweighted.outcome = limits.outcome

@@ -8,14 +8,14 @@ select
     outcomes.backscale,
     outcomes.observed,
     outcomes.adjusted,
-    propensities.propensity,
-    propensities.weight,
-    propensities.target_weight,
+    weighted.propensity,
+    weighted.weight,
+    weighted.target_weight,
     predictions.control_prediction,
     predictions.exposed_prediction
 from {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes
-inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
-    on outcomes.comparison_id = propensities.comparison_id and outcomes.unit_id = propensities.unit_id
+inner join {{ ref('adlift', 'adlift_int_weighted_units') }} as weighted
+    on outcomes.comparison_id = weighted.comparison_id and outcomes.unit_id = weighted.unit_id
 inner join {{ ref('adlift', 'adlift_int_predictions') }} as predictions
     on
         outcomes.comparison_id = predictions.comparison_id

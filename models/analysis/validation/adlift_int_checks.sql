@@ -4,6 +4,9 @@
 {% for check in ['giveaways', 'overlap', 'effective_size', 'events', 'null_outcomes', 'balance'] %}
     {% do sources.append(ref('adlift', 'adlift_int_check_' ~ check)) %}
 {% endfor %}
+{% if adlift._is_needed('log') %}
+    {% do sources.append(ref('adlift', 'adlift_int_check_unreachable')) %}
+{% endif %}
 {% if adlift._is_needed(keys=['click']) %}
     {% do sources.append(ref('adlift', 'adlift_int_click_findings')) %}
 {% endif %}

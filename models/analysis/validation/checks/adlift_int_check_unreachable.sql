@@ -1,0 +1,27 @@
+-- One row for each comparison of a log study: its unreachable users, as a share of its exposed ones.
+{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
+
+with shares as (
+    select
+        cohorts.comparison_id,
+        count(unreachable.cluster_id) as users,
+        1e0 * count(unreachable.cluster_id) / max(cohorts.exposed_users) as share
+    from {{ ref('adlift', 'adlift_int_log_cohorts') }} as cohorts
+    left join {{ ref('adlift', 'adlift_int_log_unreachable') }} as unreachable on cohorts.comparison_id = unreachable.comparison_id
+    where cohorts.problem is null
+    group by cohorts.comparison_id
+)
+
+select
+    comparison_id,
+    null as measure,
+    'unreachable_users' as check_name,
+    null as subject,
+    share as value,
+    {{ adlift._check_threshold('unreachable_users', 'share') }} as threshold,
+    {{ adlift._check_status('unreachable_users', 'share') }} as status,
+    concat_ws(
+        '', 'For ', {{ adlift._count_text('users') }}, ' of the controls the ad was all but certain and never came, so they get no weight; ',
+        'leave out bots, holdouts and others whom it cannot reach with "eligible".'
+    ) as message
+from shares
