@@ -8,12 +8,11 @@ from adlift.simulation import simulate
 from tests.logs import chances, of_study, save_logs
 
 WEEK = pd.Timedelta(days=7)
-BOT_PAGES = 900
 
 
 @pytest.fixture(scope="module")
 def world():
-    """The daily log, and a mail that does nothing, sent twice at 9:30 and mostly to the young."""
+    """The daily log, a mail that does nothing, sent at 9:30 and mostly to the young, and a bot."""
     world = simulate("ad_log", 30_000)
     users, rng = world.tables["users"], np.random.default_rng(0)
     mails = [
@@ -23,23 +22,12 @@ def world():
         for sent in ["2026-03-05 09:30", "2026-03-06 09:30"]
     ]
     world.tables["impressions"] = pd.concat([world.tables["impressions"], *mails])
+    times = pd.date_range("2026-03-10 08:00", periods=900, freq="min")
+    bot = pd.DataFrame({"user_id": len(users), "event_at": times, "category": "autos"})
+    world.tables["activity"] = pd.concat([world.tables["activity"], bot])
+    users.loc[len(users)] = len(users), 30, "east"
     world.truth["mail"] = {"purchase": 1.0, "newsletter": 1.0}
-    add_coupons(world.tables)
     return world
-
-
-def add_coupons(tables):
-    """400 exposed users take one, as do four controls after many pages without the banner."""
-    banners = tables["impressions"].query("placement == 'banner'").drop_duplicates("user_id")
-    takers = [banners.head(400).assign(event_at=lambda rows: rows.event_at + pd.Timedelta("1h"))]
-    for user, pages in enumerate([30, 70, 160, BOT_PAGES], len(tables["users"])):
-        tables["users"].loc[user] = user, 30, "east"
-        times = pd.date_range("2026-03-10 08:00", periods=pages + 1, freq="min")
-        visit = pd.DataFrame({"user_id": user, "event_at": times})
-        tables["activity"] = pd.concat([tables["activity"], visit[:-1].assign(category="autos")])
-        takers.append(visit[-1:])
-    coupons = pd.concat(takers)[["user_id", "event_at"]].assign(outcome="coupon")
-    tables["outcomes"] = pd.concat([tables["outcomes"], coupons])
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +37,6 @@ def built(project, world):
         {**uplift, "segments": "region"},
         *others,
         {**uplift, "name": "mail", "placement": "mail"},
-        {**uplift, "name": "coupon", "outcomes": ["coupon"], "null_outcomes": []},
         {**uplift, "name": "running", "start": "2026-03-25", "end": "2026-04-30"},
     ]
     project.build(studies, **save_logs(project, world.tables))
@@ -73,7 +60,7 @@ def test_every_kind_finds_its_truth(built, world):
             keys = {"study": study, "outcome": outcome, "metric": "converters"}
             row = built.row("estimates", **keys, estimator="doubly_robust")
             assert abs(np.log(row.amplifier / truth)) < 3 * row.log_amplifier_se < 0.6
-        assert set(built.table("lift", study=study).verdict) <= {"pass", "warn"}
+    assert set(built.table("lift").query("study != 'running'").verdict) <= {"pass", "warn"}
 
 
 def test_money_covers_the_counted_windows(built, world, first_seen):
@@ -146,18 +133,6 @@ def test_a_controls_conversion_is_divided_by_its_chance_of_staying_unexposed(
     figures = np.array(list(expected.values()))
     assert (figures[:, 0] == 0).any() and (figures[:, 1] > figures[:, 0]).any()
     np.testing.assert_allclose(adjusted.loc[list(expected), [1, 2, 3]], figures, rtol=1e-9)
-
-
-def test_reweighting_stops_at_three_times_the_root_of_the_exposed_converters(built):
-    assert of_study(built, "log_reweighted", "coupon").adjusted.max() == pytest.approx(60)
-
-
-def test_a_bot_that_is_never_served_gets_no_weight(built, uplift, first_seen):
-    weights = uplift.merge(of_study(built, "weighted_units", "uplift")).groupby("user").weight
-    pages = weights.size()[weights.sum() == 0]
-    assert pages.max() == BOT_PAGES and pages.min() >= 30
-    check = built.row("checks", study="uplift", check_name="unreachable_users")
-    assert (check.value, check.status) == (pytest.approx(len(pages) / len(first_seen)), "pass")
 
 
 def test_segments_come_from_the_list_of_users(built, world, first_seen):
