@@ -8,6 +8,7 @@ from scipy.special import expit
 from adlift.crossfit import cross_fit, folds_of
 from adlift.families import BINARY, FAMILIES
 from adlift.learners import LEARNERS
+from adlift.repeats import design_effect
 
 
 def units(rng, numbers, labels, target):
@@ -95,3 +96,10 @@ def test_a_fit_begun_on_a_few_units_finds_what_only_all_of_them_show():
     errors = cross_fit(table, BINARY, LEARNERS["lightgbm"], 0)[0].predict(table) - chance
     assert np.abs(errors).mean() < 0.005
     assert abs(errors[is_rare].mean()) < 0.05
+
+
+def test_one_users_many_rows_do_not_discount_everyone_elses():
+    rng = np.random.default_rng(0)
+    table = units(rng, np.empty((10_000, 0)), np.empty((10_000, 0)), rng.integers(0, 2, 10_000))
+    bot = table.take(np.zeros(2_000, int))
+    assert design_effect(pa.concat_tables([table, bot])) < 2

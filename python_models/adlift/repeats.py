@@ -11,6 +11,8 @@ def design_effect(units: pa.Table) -> float:
     target, weight = units["target"].to_numpy(), 1 / units["training_rate"].to_numpy()
     deviation = weight * (target - np.average(target, weights=weight))
     _, user = np.unique(units["cluster_id"].to_numpy(), return_inverse=True)
-    by_row, by_user = np.sum(deviation**2), np.sum(np.bincount(user, deviation) ** 2)
+    by_row = np.sum(deviation**2)
+    # Unbounded, one bot would make the rows of everyone else seem worthless.
+    by_user = np.minimum(np.bincount(user, deviation) ** 2, by_row).sum()
     # Rounded, so that with a row for each user it is exactly 1.
     return round(float(by_user / by_row), 3) if by_user > by_row else 1.0

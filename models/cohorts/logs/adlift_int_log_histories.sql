@@ -109,8 +109,9 @@ select
     comparison_id,
     {% for signal in [none] + signals %}
         {% set among = 'signal >= 0' if signal is none else 'signal = ' ~ signal %}
+        {% set gather = 'sum' if signal is none else 'max' %}
         {% for statistic in adlift._counted_statistics(signal) %}
-            cast({{ 'sum' if signal is none else 'max' }}(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
+            cast({{ gather }}(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
                 as {{ adlift._history_column(signal, statistic) }},
         {% endfor %}
         min(case when {{ among }} then hours_since_last end) as {{ adlift._history_column(signal, 'hours since last') }},
