@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from adlift.simulation import campaigns, clicks, confounding, daily_log, page_log
+from adlift.simulation import campaigns, clicks, confounding, daily_log, page_log, placements
 from adlift.simulation.files import Written, write_files
 from adlift.simulation.world import Json, Tables, World
 
@@ -27,6 +27,10 @@ WORLDS: dict[str, tuple[Callable[[int, int], World], int]] = {
     **{
         name: (partial(page_log.build, serving), 200_000)
         for name, serving in page_log.SERVINGS.items()
+    },
+    **{
+        f"shop_{name}": (partial(placements.build, [name], 0.5), 60_000)
+        for name in placements.PLACEMENTS
     },
 }
 
