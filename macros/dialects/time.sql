@@ -9,9 +9,9 @@
 {%- endmacro %}
 
 
-{# The instant at which the clocks of `adlift_timezone` show a time that carries no zone. #}
-{% macro _local_instant(wall_time) -%}
-    {{ return(adapter.dispatch('_local_instant', 'adlift')(wall_time, adlift._timezone())) }}
+{# The instant at which the clocks of a zone, by default `adlift_timezone`, show a time that carries none. #}
+{% macro _local_instant(wall_time, zone=none) -%}
+    {{ return(adapter.dispatch('_local_instant', 'adlift')(wall_time, zone or adlift._timezone())) }}
 {%- endmacro %}
 
 {% macro default___local_instant(wall_time, zone) -%}
@@ -20,9 +20,9 @@
 {%- endmacro %}
 
 
-{# What the clocks of `adlift_timezone` show at an instant. #}
-{% macro _wall_time(instant) -%}
-    {{ return(adapter.dispatch('_wall_time', 'adlift')(instant, adlift._timezone())) }}
+{# What the clocks of that zone show at an instant. #}
+{% macro _wall_time(instant, zone=none) -%}
+    {{ return(adapter.dispatch('_wall_time', 'adlift')(instant, zone or adlift._timezone())) }}
 {%- endmacro %}
 
 {% macro default___wall_time(instant, zone) -%}

@@ -19,6 +19,7 @@
 
 
 {% macro _open_anew(place, relation, expected, conditions) %}
+    {% do adlift._check_timezone(place ~ ', timezone', relation.get('timezone', 'UTC')) %}
     {% set mapping = relation.get('columns') or {} %}
     {% set expected_keys, users_sql = [], {} %}
     {% for name in expected + mapping.values() | reject('mapping') | list %}

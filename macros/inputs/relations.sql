@@ -1,11 +1,14 @@
 {# Checks a relation's keys. While dbt parses, this also puts a source or ref into the lineage. #}
-{% macro _check_relation(place, relation) %}
-    {% do adlift._check_keys(place, relation, [], ['path', 'source', 'table', 'package', 'ref', 'where', 'columns', 'csv']) %}
+{% macro _check_relation(place, relation, flags=[]) %}
+    {% do adlift._check_keys(place, relation, [], ['path', 'source', 'table', 'package', 'ref', 'where', 'columns', 'csv', 'timezone'] + flags) %}
+    {% for key in flags if key in relation and relation[key] is not boolean %}
+        {% do adlift._mistake(place, key ~ ' must be true or false, not "' ~ relation[key] ~ '"') %}
+    {% endfor %}
     {% set naming = ['path', 'source', 'table', 'package', 'ref'] | select('in', relation) | list %}
     {% if naming not in [['path'], ['source', 'table'], ['package', 'ref'], ['ref']] %}
         {% do adlift._mistake(place, 'write {path: file}, {source: name, table: name} or {package: name, ref: name}') %}
     {% endif %}
-    {% for key in naming + ['where'] if key in relation and relation[key] is not string %}
+    {% for key in naming + ['where', 'timezone'] if key in relation and relation[key] is not string %}
         {% do adlift._mistake(place, key ~ ' must be text, not "' ~ relation[key] ~ '"') %}
     {% endfor %}
     {% do adlift._check_keys(

@@ -1,21 +1,30 @@
-{# The fixed choices of a log study. docs/event-logs.md gives the reason for each. #}
+{# The fixed choices of a log study. docs/method.md gives the reasons. #}
 {% macro _log_design() %}
+    {% set minute, day = adlift._duration(seconds=60), adlift._duration(days=1) %}
     {{ return({
-        'ad_delay': adlift._duration(seconds=30),
-        'clock_skew': adlift._duration(seconds=2),
+        'slots': [60 * minute, 30 * minute, 15 * minute, 5 * minute, minute],
+        'rounded_hours': 4,
+        'lag_reach': adlift._duration(hours=26),
+        'timed_placements': 30,
+        'timed_events': 3000,
+        'timed_events_per_user': 5,
+        'timed_pairs': 300000,
         'horizons': {
-            'last hour': adlift._duration(hours=1),
-            'last day': adlift._duration(days=1),
-            'last week': adlift._duration(days=7),
-            'last 4 weeks': adlift._duration(days=28),
+            'last hour': 60 * minute,
+            'last day': day,
+            'last week': 7 * day,
+            'last 4 weeks': 28 * day,
+            'last 13 weeks': 91 * day,
         },
         'categories': 12,
         'names_per_log': 8,
         'screened_users': 50000,
         'minor_sort_share': 0.05,
+        'rival_ratio': 0.75,
+        'rival_feature': 'chance: other placements served in its place',
         'reweight_limit_in_errors': 3,
         'least_reweight_limit': 20,
-        'impossible_risk': 20,
+        'unreachable_false_alarms': 0.05,
     }) }}
 {% endmacro %}
 
@@ -24,7 +33,6 @@
 {% macro _log_rules() %}
     {{ return({
         'no_id': 'rows with no user id or a placeholder, each taken for one user',
-        'dominant': 'an id with too many events to be one person',
         'not_eligible': 'not eligible',
         'exposed_earlier': 'exposed before the first day',
         'no_base': 'had not seen on_top_of',

@@ -6,12 +6,12 @@
     instant   microseconds, from a column `time_value` that holds the value
     is_date   whether that column has a date and no time
 #}
-{% macro _as_time(input, column) %}
+{% macro _as_time(input, column, zone=none) %}
     {% if column.type in ['date', 'timestamp', 'timestamptz'] %}
         {{ return({
             'value': column.sql,
             'written': adlift._text(none),
-            'instant': adlift._instant('time_value') if column.type == 'timestamptz' else adlift._local_instant('time_value'),
+            'instant': adlift._instant('time_value') if column.type == 'timestamptz' else adlift._local_instant('time_value', zone),
             'is_date': 'true' if column.type == 'date' else 'false',
         }) }}
     {% endif %}
@@ -20,7 +20,7 @@
     {{ return({
         'value': adlift._iso_time(input, column),
         'written': adlift._as_label(column),
-        'instant': 'case when ' ~ has_zone ~ ' then ' ~ adlift._instant(zoned) ~ ' else ' ~ adlift._local_instant('time_value') ~ ' end',
+        'instant': 'case when ' ~ has_zone ~ ' then ' ~ adlift._instant(zoned) ~ ' else ' ~ adlift._local_instant('time_value', zone) ~ ' end',
         'is_date': "time_value not like '%:%'",
     }) }}
 {% endmacro %}

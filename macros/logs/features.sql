@@ -6,33 +6,71 @@
 
 
 {% macro _log_signals() %}
-    {% set query = 'select distinct comparison_id, signal, signal_name from {}' %}
+    {% set query = 'select distinct comparison_id, log_name, signal, signal_name, is_own, has_values, is_part_of_total from {}' %}
     {{ return(adlift._fetch_if_built('adlift_int_log_signals', query) | sort(attribute='signal')) }}
 {% endmacro %}
 
 
-{% macro _log_measure_counts() %}
-    {% set rows = adlift._fetch_if_built('adlift_int_log_measures', 'select comparison_id, count(*) as measures from {} group by comparison_id') %}
-    {{ return(dict(zip(rows | map(attribute='comparison_id'), rows | map(attribute='measures')))) }}
+{% macro _log_measures() %}
+    {{ return(adlift._fetch_if_built('adlift_int_log_measures', 'select comparison_id, measure, outcome, metric from {}')) }}
 {% endmacro %}
 
 
-{# What is counted of all activity (signal none), of a category, or of a name in another log. #}
-{% macro _counted_statistics(signal) %}
-    {% set horizons = adlift._log_design().horizons | list %}
-    {{ return(horizons + ['count'] if signal is none else horizons if signal > 0 else ['count']) }}
+{#
+    What a study measures of a user's past. Each is {name, column, signals, figure, horizon}: a column of
+    adlift_int_log_histories, with one figure of some signals together. The horizon 0 is all time.
+#}
+{% macro _past_statistics(study, all_signals) %}
+    {% set horizons = dict(adlift._log_design().horizons, count=0, total=0) %}
+    {% set window = adlift._duration(days=study.window_days) %}
+    {% set window_name = horizons.items() | selectattr(1, 'eq', window) | map('first') | first or 'last ' ~ study.window_days ~ ' days' %}
+    {% do horizons.update({window_name: window}) %}
+    {% set recent = ['last hour', 'last day', 'last week', 'last 4 weeks'] %}
+
+    {% set parts = all_signals | selectattr('is_part_of_total') | map(attribute='signal') | unique | list %}
+    {% set groups = [{'name': 'activity', 'key': 'all', 'signals': parts, 'counts': recent + ['count'], 'sums': []}] if parts else [] %}
+    {% for signal in all_signals if signal.comparison_id == study.arms[0].comparison_id and signal.signal_name %}
+        {% set spans = ['last week', window_name, 'last 4 weeks', 'last 13 weeks'] if signal.is_own else ['last 4 weeks'] %}
+        {% do groups.append({
+            'name': signal.signal_name,
+            'key': signal.signal,
+            'signals': [signal.signal],
+            'counts': {'activity': recent, 'outcomes': spans + ['count']}.get(signal.log_name, ['count']),
+            'sums': spans + ['total'] if signal.has_values else [],
+        }) %}
+    {% endfor %}
+
+    {% set statistics = [] %}
+    {% for group in groups %}
+        {% set wanted = [] %}
+        {% for span in group.counts | unique %}{% do wanted.append((span, 'count', horizons[span])) %}{% endfor %}
+        {% for span in group.sums | unique %}{% do wanted.append(('value, ' ~ span, 'value', horizons[span])) %}{% endfor %}
+        {% for name, figure, horizon in wanted + [('hours since last', 'age', 0)] + ([('last value', 'last_value', 0)] if group.sums else []) %}
+            {% do statistics.append({
+                'name': group.name ~ ': ' ~ name,
+                'of': group.name,
+                'column': ['signal', group.key, figure, horizon] | join('_'),
+                'signals': group.signals,
+                'figure': figure,
+                'horizon': horizon,
+            }) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(statistics) }}
 {% endmacro %}
 
 
-{# The column of adlift_int_log_histories with one statistic of one signal. #}
-{% macro _history_column(signal, statistic) %}
-    {{ return(('all' if signal is none else 'category_' ~ signal if signal > 0 else 'event_' ~ -signal) ~ '_' ~ statistic | replace(' ', '_')) }}
+{# The statistics of all studies, each once. #}
+{% macro _history_statistics() %}
+    {% set signals, statistics = adlift._log_signals(), [] %}
+    {% for study in adlift._studies('log') %}{% do statistics.extend(adlift._past_statistics(study, signals)) %}{% endfor %}
+    {{ return(statistics | unique(attribute='column') | list) }}
 {% endmacro %}
 
 
 {#
     A study's `numbers`, `labels` and `segments` in the order of their slots, each a list of {name, sql}.
-    The SQL reads from `chances`, `histories`, `attributes` and `periods`.
+    The SQL reads from `chances`, `histories`, `rivals`, `attributes` and `periods`.
 #}
 {% macro _log_features(study, signals) %}
     {% set features, attributes = {}, adlift._user_attributes(study) %}
@@ -43,23 +81,25 @@
         {% endfor %}
     {% endfor %}
 
+    {% set lag = '(chances.moment - chances.trigger_at)' %}
     {% do features.labels.append({'name': 'chance: category', 'sql': "nullif(chances.category, '')"}) %}
     {% do features.numbers.extend([
-        {'name': 'chance: off the logged pages', 'sql': 'cast(chances.is_tick as integer)'},
-        {'name': 'chance: hour of the day', 'sql': 'extract(hour from ' ~ adlift._wall_time('chances.event_at') ~ ')'},
-        {'name': 'chance: days into the study', 'sql': '(chances.event_at - periods.starts_at) / ' ~ adlift._duration(days=1) ~ 'e0'},
+        {'name': 'chance: off the logged pages', 'sql': 'cast(chances.source_key = 0 as integer)'},
+        {'name': 'chance: hour of the day', 'sql': 'extract(hour from ' ~ adlift._wall_time('chances.time_zero') ~ ')'},
+        {'name': 'chance: days into the study', 'sql': '(chances.moment - periods.starts_at) / ' ~ adlift._duration(days=1) ~ 'e0'},
+        {'name': 'chance: seconds since the trigger', 'sql': lag ~ ' / ' ~ adlift._duration(seconds=1) ~ 'e0'},
+        {'name': adlift._log_design().rival_feature, 'sql': 'coalesce(rivals.rivals, 0)'},
     ]) %}
 
-    {% set all_activity = [{'signal': none, 'signal_name': 'activity'}] if adlift._log_relation('activity') else [] %}
-    {% for signal in all_activity + signals | selectattr('comparison_id', 'eq', study.arms[0].comparison_id) | list %}
-        {% set counts = adlift._counted_statistics(signal.signal) %}
-        {% for statistic in counts + ['hours since last'] %}
-            {% set column = 'histories.' ~ adlift._history_column(signal.signal, statistic) %}
-            {% do features.numbers.append({
-                'name': signal.signal_name ~ ': ' ~ statistic,
-                'sql': 'coalesce(' ~ column ~ ', 0)' if statistic in counts else column,
-            }) %}
-        {% endfor %}
+    {% for statistic in adlift._past_statistics(study, signals) %}
+        {% set column = 'histories.' ~ statistic.column %}
+        {% do features.numbers.append({
+            'name': statistic.name,
+            'sql': {'age': column ~ ' / ' ~ adlift._duration(hours=1) ~ 'e0', 'last_value': column}.get(statistic.figure, 'coalesce(' ~ column ~ ', 0)'),
+        }) %}
+        {% if statistic.of == 'activity' and statistic.figure == 'age' %}
+            {% do features.numbers.append({'name': 'chance: active since the trigger', 'sql': 'cast(coalesce(' ~ column ~ ' < ' ~ lag ~ ', false) as integer)'}) %}
+        {% endif %}
     {% endfor %}
     {{ return(features) }}
 {% endmacro %}

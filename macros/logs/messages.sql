@@ -14,3 +14,17 @@
         'it has no rows, so check it and its "where".'
     )
 {%- endmacro %}
+
+
+{# The end of a sentence about unfinished windows: which log ends when, and what to do. #}
+{% macro _log_end_advice(periods) -%}
+    concat_ws('',
+        ', as ' || coalesce('adlift_' || {{ periods }}.first_log_to_end || ' is', 'the logs are')
+        || ' complete only through ' || cast({{ adlift._local_day(periods ~ '.complete_through') }} as string),
+        case
+            when {{ periods }}.first_log_to_end = 'impressions'
+                then '; load the later impressions or, if the campaign ended then, make that day the end of the study, or set adlift_complete_through.'
+            else '; run again later, shorten window_days, or set adlift_complete_through.'
+        end
+    )
+{%- endmacro %}

@@ -1,7 +1,9 @@
 {# The relation that the var adlift_<name> gives, checked, or none. #}
 {% macro _log_relation(name) %}
     {% set relation = adlift._demo_log_inputs().get(name) if adlift._is_demo() else var('adlift_' ~ name, none) %}
-    {% if relation is not none %}{% do adlift._check_relation('adlift_' ~ name, relation) %}{% endif %}
+    {% if relation is not none %}
+        {% do adlift._check_relation('adlift_' ~ name, relation, ['complete'] if name == 'users' else []) %}
+    {% endif %}
     {{ return(relation) }}
 {% endmacro %}
 
@@ -30,9 +32,7 @@
             {% do adlift._mistake(study.place, 'the var adlift_' ~ name ~ ' is required, for ' ~ purpose) %}
         {% endfor %}
     {% endfor %}
-    {% if execute and adlift._timezone() != 'UTC' and adlift._timezone() not in adlift._timezone_names() %}
-        {% do adlift._mistake('adlift_timezone', 'there is no zone "' ~ adlift._timezone() ~ '"' ~ adlift._suggestion(adlift._timezone(), adlift._timezone_names())) %}
-    {% endif %}
+    {% do adlift._check_timezone('adlift_timezone', adlift._timezone()) %}
     {% do adlift._complete_through() %}
     {% do adlift._event_logs() %}
     {% do adlift._user_list() %}

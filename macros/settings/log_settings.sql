@@ -72,6 +72,13 @@
 {% endmacro %}
 
 
+{% macro _check_timezone(place, zone) %}
+    {% if execute and zone != 'UTC' and zone not in adlift._timezone_names() %}
+        {% do adlift._mistake(place, 'there is no zone "' ~ zone ~ '"' ~ adlift._suggestion(zone, adlift._timezone_names())) %}
+    {% endif %}
+{% endmacro %}
+
+
 {# SQL for the last instant that `adlift_complete_through` vouches for, or none. A day means all of it. #}
 {% macro _complete_through() %}
     {% set given = var('adlift_complete_through', none) %}

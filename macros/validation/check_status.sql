@@ -22,7 +22,7 @@
 
 
 {% macro _breaches(check, status, value) -%}
-    ({{ value }}) {{ '<' if check in ['effective_size', 'events'] else '>' }} {{ adlift._threshold(check, status) }}
+    ({{ value }}) {{ '<' if adlift._checks()[check].is_floor else '>' }} {{ adlift._threshold(check, status) }}
 {%- endmacro %}
 
 

@@ -1,9 +1,11 @@
 -- One row for each study, arm, outcome and metric: the doubly robust estimate, where it can be believed.
+{% set spend = '(case when not verdicts.withholds_money then comparisons.spend end)' %}
+
 with believed as (
     select
         estimates.*,
         -- Only the effect on the treated says what the campaign, as it ran, added.
-        case when comparisons.estimand = 'treated' then comparisons.exposed_units end as reach
+        case when comparisons.estimand = 'treated' and not verdicts.withholds_totals then comparisons.exposed_units end as reach
     from {{ ref('adlift', 'adlift_int_estimates') }} as estimates
     inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
         on estimates.comparison_id = comparisons.comparison_id
@@ -27,14 +29,14 @@ select
     believed.control_rate,
     naive.amplifier as naive_amplifier,
     {{ adlift._effect_columns('believed', 'believed.reach') }}
-    comparisons.spend,
+    {{ spend }} as spend,
     case
         when measures.metric <> 'value' and believed.difference > 0
-            then comparisons.spend / (believed.difference * believed.reach)
+            then {{ spend }} / (believed.difference * believed.reach)
     end as cost_per_incremental,
     case
         when measures.metric = 'value' and believed.difference > 0
-            then believed.difference * believed.reach / nullif(comparisons.spend, 0)
+            then believed.difference * believed.reach / nullif({{ spend }}, 0)
     end as incremental_roas,
     selection_bias.selection,
     verdicts.verdict,

@@ -1,8 +1,5 @@
--- One row for each comparison and measure: whether to believe it, and why.
-{# A cause comes before its symptoms. Defects of the data, which are not listed, come at `none`. #}
-{% set causes_first = [
-    'exposure_giveaway', 'outcome_giveaway', 'exposed_lost', none, 'overlap', 'null_outcome', 'effective_size', 'balance', 'events',
-] %}
+-- One row for each comparison and measure: whether to believe it, why, and what a warning withholds.
+{% set checks = adlift._checks() %}
 
 with troubles as (
     select
@@ -11,16 +8,20 @@ with troubles as (
         checks.status,
         checks.message,
         count(*) over (partition by measures.comparison_id, measures.measure) - 1 as others,
+        {% for part in ['totals', 'money'] %}
+            bool_or(checks.check_name in {{ adlift._checks_that('withholds', part) }}) over (partition by measures.comparison_id, measures.measure)
+                as withholds_{{ part }},
+        {% endfor %}
         row_number() over (
             partition by measures.comparison_id, measures.measure
             order by
                 {{ adlift._severity('checks.status') }} desc,
+                checks.status = 'warn' and checks.check_name in {{ adlift._checks_that('is_slight') }} asc,
                 case checks.check_name
-                    {% for check in causes_first if check %}
-                        when '{{ check }}' then {{ causes_first.index(check) }}
+                    {% for check in checks %}
+                        when '{{ check }}' then {{ loop.index }}
                     {% endfor %}
-                    else {{ causes_first.index(none) }}
-                end asc,
+                end asc nulls last,
                 checks.check_name asc,
                 round(abs(checks.value - checks.threshold), 9) desc,
                 checks.subject asc
@@ -52,7 +53,9 @@ select
                 then 'No check objects, but there is no feature to adjust for, so the figures hold only if exposure was randomized.'
             else 'Every check that could be evaluated passes.'
         end
-    ) as reason
+    ) as reason,
+    coalesce(troubles.withholds_totals, false) as withholds_totals,
+    coalesce(troubles.withholds_money, false) as withholds_money
 from {{ ref('adlift', 'adlift_int_measures') }} as measures
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on measures.comparison_id = comparisons.comparison_id
 left join troubles on measures.comparison_id = troubles.comparison_id and measures.measure = troubles.measure and troubles.place = 1

@@ -135,8 +135,7 @@ problems as (
             when periods.counted_until <= periods.starts_at or losses.rule like '{{ adlift._log_rules().unfinished }}%'
                 then concat_ws('',
                     'There is nothing to count yet: no exposed user has a finished ', periods.window_days, '-day window',
-                    ', as the logs are complete only through ' || cast({{ adlift._local_day('periods.complete_through') }} as string),
-                    '; run again later, shorten window_days, or set adlift_complete_through.'
+                    {{ adlift._log_end_advice('periods') }}
                 )
             else concat_ws('',
                 'The exposed group is empty: nobody counts as first exposed from ', periods.first_day, ' to ', periods.last_day,

@@ -8,9 +8,9 @@ with events as (
         events.user_key,
         events.event_name as outcome,
         events.occurs_at,
-        count(*) as conversions,
-        count(events.amount) as conversions_with_amount,
-        coalesce(sum(events.amount), 0) as amount
+        cast(sum(events.repeats) as bigint) as conversions,
+        cast(sum(case when events.amount is null then 0 else events.repeats end) as bigint) as conversions_with_amount,
+        coalesce(sum(events.amount * events.repeats), 0) as amount
     from {{ ref('adlift', 'adlift_stg_log_events') }} as events
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
         on events.log_name = names.log_name and events.event_name = names.event_name

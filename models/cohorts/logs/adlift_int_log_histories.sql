@@ -1,121 +1,165 @@
--- One row per sampled chance whose user has a past: how often and how lately they showed each signal,
--- strictly before it. A count over a horizon is the difference of a running count at its two ends,
--- which costs one sort however many events and chances a user has.
+-- One row per user and sampled moment, whichever studies drew it: how often, how lately and for how
+-- much the user showed each signal, strictly before it. A total over a horizon is the difference of a
+-- running total at its two ends, which costs one sort however many events and moments a user has.
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set horizons = adlift._log_design().horizons %}
-{% set signals = adlift._log_signals() | map(attribute='signal') | unique | list %}
+{% set statistics = adlift._history_statistics() %}
+{% set spans = [] %}
+{% for statistic in statistics if statistic.horizon %}
+    {% for signal in statistic.signals %}{% do spans.append((signal, statistic.horizon)) %}{% endfor %}
+{% endfor %}
+{% set horizons = spans | map('last') | unique | list %}
 
-with sampled_users as (
-    select
-        comparison_id,
+with moments as (
+    select distinct
         user_key,
-        max(event_at) as last_chance_at
+        moment
     from {{ ref('adlift', 'adlift_int_log_sample') }}
-    group by comparison_id, user_key
+),
+
+last_moments as (
+    select
+        user_key,
+        max(moment) as moment
+    from moments
+    group by user_key
+),
+
+signals as (
+    select distinct
+        log_name,
+        event_name,
+        signal
+    from {{ ref('adlift', 'adlift_int_log_signals') }}
+),
+
+logged as (
+    select
+        log_name,
+        event_name,
+        user_key,
+        known_at,
+        repeats,
+        case when log_name = 'outcomes' then amount * repeats end as amount
+    from {{ ref('adlift', 'adlift_stg_log_events') }}
+    where log_name <> 'impressions'
+    union all
+    select
+        'impressions' as log_name,
+        placement as event_name,
+        user_key,
+        time_zero as known_at,
+        repeats,
+        null as amount
+    from {{ ref('adlift', 'adlift_int_log_arrivals') }}
 ),
 
 past_events as (
     select
-        sampled_users.comparison_id,
-        events.user_key,
-        events.known_at as moment,
-        -- Activity in no kept category still counts towards the total.
-        coalesce(signals.signal, 0) as signal
-    from {{ ref('adlift', 'adlift_stg_log_events') }} as events
-    inner join sampled_users on events.user_key = sampled_users.user_key
-    left join {{ ref('adlift', 'adlift_int_log_signals') }} as signals
-        on
-            sampled_users.comparison_id = signals.comparison_id
-            and events.log_name = signals.log_name
-            and events.event_name = signals.event_name
-    where
-        events.known_at < sampled_users.last_chance_at
-        and (events.is_dated or not events.is_duplicate)
-        and (events.log_name = 'activity' or signals.signal is not null)
+        logged.user_key,
+        signals.signal,
+        logged.known_at,
+        cast(logged.repeats as integer) as repeats,
+        logged.amount
+    from logged
+    inner join last_moments on logged.user_key = last_moments.user_key and logged.known_at < last_moments.moment
+    inner join signals on logged.log_name = signals.log_name and logged.event_name = signals.event_name
 ),
 
 user_signals as (
     select
-        comparison_id,
         user_key,
         signal,
-        min(moment) as first_at
+        min(known_at) as first_at
     from past_events
-    group by comparison_id, user_key, signal
+    group by user_key, signal
 ),
 
-probes as (
-    select
-        chances.comparison_id,
-        chances.user_key,
-        chances.unit_id,
-        user_signals.signal,
-        horizons.horizon,
-        chances.event_at - horizons.horizon as moment
-    from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
-    inner join user_signals
-        on chances.comparison_id = user_signals.comparison_id and chances.user_key = user_signals.user_key
-    cross join (values (0), ({{ horizons.values() | join('), (') }})) as horizons (horizon)
-    where user_signals.first_at < chances.event_at - horizons.horizon and (horizons.horizon = 0 or user_signals.signal >= 0)
+spans as (
+    select * from (values (null, null){% for signal, horizon in spans | unique %}, ({{ signal }}, {{ horizon }}){% endfor %}) as given (signal, horizon)
+    union all
+    select distinct signal, 0 as horizon from signals
 ),
 
 timeline as (
     select
-        comparison_id,
         user_key,
         signal,
-        moment,
-        null as unit_id,
-        null as horizon
+        known_at as instant,
+        null as horizon,
+        repeats,
+        amount
     from past_events
     union all
     select
-        comparison_id,
-        user_key,
-        signal,
-        moment,
-        unit_id,
-        horizon
-    from probes
+        moments.user_key,
+        user_signals.signal,
+        moments.moment - spans.horizon as instant,
+        spans.horizon,
+        0 as repeats,
+        null as amount
+    from moments
+    inner join user_signals on moments.user_key = user_signals.user_key
+    inner join spans on user_signals.signal = spans.signal
+    where user_signals.first_at < moments.moment - spans.horizon
 ),
 
--- A probe sorts before the events of its own moment, and so never sees them.
+-- A probe sorts before the events of its own instant, and so never sees them.
 running as (
     select
-        *,
-        count(case when unit_id is null then 1 end) over so_far as events_before,
-        max(case when unit_id is null then moment end) over so_far as last_at
+        user_key,
+        signal,
+        horizon,
+        instant + horizon as moment,
+        sum(repeats) over so_far as count_before,
+        sum(amount) over so_far as value_before,
+        max(case when horizon is null then instant end) over so_far as last_at
     from timeline
-    window so_far as (partition by comparison_id, user_key, signal order by moment, unit_id is null rows unbounded preceding)
+    window so_far as (partition by user_key, signal order by instant, horizon is null, amount rows unbounded preceding)
 ),
 
 by_signal as (
     select
-        comparison_id,
-        unit_id,
+        user_key,
+        moment,
         signal,
-        {% for name, length in horizons.items() %}
-            cast(max(events_before) - max(case when horizon = {{ length }} then events_before else 0 end) as integer)
-                as {{ name | replace(' ', '_') }},
+        {% for horizon in horizons %}
+            cast(max(count_before) - max(case when horizon = {{ horizon }} then count_before else 0 end) as integer) as count_{{ horizon }},
+            max(case when horizon = 0 then value_before end) - coalesce(max(case when horizon = {{ horizon }} then value_before end), 0)
+                as value_{{ horizon }},
         {% endfor %}
-        cast(max(events_before) as integer) as events,
-        (max(moment) - max(last_at)) / {{ adlift._duration(hours=1) }}e0 as hours_since_last
+        cast(max(count_before) as integer) as count_0,
+        max(case when horizon = 0 then value_before end) as value_0,
+        max(last_at) as last_at
     from running
-    where unit_id is not null
-    group by comparison_id, unit_id, signal
+    where horizon is not null
+    group by user_key, moment, signal
+),
+
+last_values as (
+    select
+        user_key,
+        signal,
+        known_at,
+        sum(amount) as last_value
+    from past_events
+    where amount is not null
+    group by user_key, signal, known_at
 )
 
 select
-    comparison_id,
-    {% for signal in [none] + signals %}
-        {% set among = 'signal >= 0' if signal is none else 'signal = ' ~ signal %}
-        {% set gather = 'sum' if signal is none else 'max' %}
-        {% for statistic in adlift._counted_statistics(signal) %}
-            cast({{ gather }}(case when {{ among }} then {{ 'events' if statistic == 'count' else statistic | replace(' ', '_') }} end) as integer)
-                as {{ adlift._history_column(signal, statistic) }},
-        {% endfor %}
-        min(case when {{ among }} then hours_since_last end) as {{ adlift._history_column(signal, 'hours since last') }},
+    {% for statistic in statistics %}
+        {% set figure = {
+            'age': 'by_signal.moment - by_signal.last_at',
+            'last_value': 'last_values.last_value',
+            'count': 'by_signal.count_' ~ statistic.horizon,
+            'value': 'round(by_signal.value_' ~ statistic.horizon ~ ', 6)',
+        }[statistic.figure] %}
+        {% set gathered = ('min' if statistic.figure == 'age' else 'sum') ~ '(case when by_signal.signal in (' ~ statistic.signals | join(', ') ~ ') then ' ~ figure ~ ' end)' %}
+        {{ 'cast(' ~ gathered ~ ' as integer)' if statistic.figure == 'count' else gathered }} as {{ statistic.column }},
     {% endfor %}
-    unit_id
+    by_signal.user_key,
+    by_signal.moment
 from by_signal
-group by comparison_id, unit_id
+left join last_values -- noqa: ST11
+    on by_signal.user_key = last_values.user_key and by_signal.signal = last_values.signal and by_signal.last_at = last_values.known_at
+group by by_signal.user_key, by_signal.moment

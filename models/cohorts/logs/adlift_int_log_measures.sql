@@ -27,6 +27,7 @@ select
     cast(row_number() over (
         partition by outcomes.comparison_id order by outcomes.name_order, metrics.metric <> 'converters', metrics.metric
     ) as integer) as measure,
+    outcomes.log_name,
     outcomes.outcome,
     metrics.metric,
     outcomes.purpose = 'null_outcomes' as is_null_outcome,

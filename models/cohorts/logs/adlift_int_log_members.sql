@@ -7,7 +7,7 @@ select
     max(case when is_exposed then 1 else 0 end) = 1 as is_exposed,
     count(*) filter (where not is_exposed) as control_units,
     -- The user's last chance stands for them in user scores. For the exposed it is their exposure.
-    max({{ adlift._chance_key('time_zero', 'is_tick') }}) as last_chance
+    max(time_zero) as last_chance_at
 from {{ ref('adlift', 'adlift_int_log_chances') }}
 where is_counted
 group by comparison_id, user_key

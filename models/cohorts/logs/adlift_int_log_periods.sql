@@ -22,13 +22,52 @@ with studies as (
     }, studies) }}
 ),
 
+-- A log ends with its last full day. Impressions may also just stop, so they end only if they break off
+-- while running daily, and on another day than the study's last.
+series as (
+    select
+        studies.comparison_id,
+        coverage.*
+    from studies
+    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on studies.comparison_id = names.comparison_id
+    inner join {{ ref('adlift', 'adlift_stg_log_coverage') }} as coverage
+        on coverage.log_name = 'activity' or (names.log_name = coverage.log_name and names.event_name = coalesce(coverage.event_name, names.event_name))
+    where coverage.log_name <> 'impressions'
+),
+
+others_end as (
+    select
+        comparison_id,
+        min(last_full_day) as last_full_day
+    from series
+    group by comparison_id
+),
+
+ends as (
+    select
+        comparison_id,
+        log_name,
+        last_known_at
+    from series
+    union all
+    select
+        studies.comparison_id,
+        coverage.log_name,
+        {{ adlift._end_of_day('coverage.last_day') }} - 1 as last_known_at
+    from studies
+    inner join others_end on studies.comparison_id = others_end.comparison_id
+    inner join {{ ref('adlift', 'adlift_stg_log_coverage') }} as coverage
+        on coverage.log_name = 'impressions' and others_end.last_full_day > coverage.last_day
+    where coverage.runs_to_its_end and coalesce(coverage.last_day <> studies.end_day, true)
+),
+
 log_ends as (
     select
-        coalesce(
-            min(case when log_name in ('activity', 'outcomes') then last_known_at end),
-            min(case when log_name = 'audiences' then last_known_at end)
-        ) as last_known_at
-    from {{ ref('adlift', 'adlift_stg_log_coverage') }}
+        comparison_id,
+        min(last_known_at) as last_known_at,
+        min_by(log_name, concat_ws('', last_known_at, log_name)) as log_name
+    from ends
+    group by comparison_id
 ),
 
 horizons as (
@@ -39,10 +78,11 @@ horizons as (
         settings.user_scores,
         coalesce(settings.study_spend, settings.arm_spend) as given_spend,
         studies.window_days * {{ adlift._duration(days=1) }} as window_length,
-        {{ complete_through or 'log_ends.last_known_at' }} as complete_through
+        {{ complete_through or 'log_ends.last_known_at' }} as complete_through,
+        {{ 'cast(null as string)' if complete_through else 'log_ends.log_name' }} as first_log_to_end -- noqa: AL09
     from studies
     inner join {{ ref('adlift', 'adlift_stg_comparisons') }} as settings on studies.comparison_id = settings.comparison_id
-    cross join log_ends
+    left join log_ends on studies.comparison_id = log_ends.comparison_id
 ),
 
 finished as (
@@ -89,6 +129,7 @@ select
     window_days,
     window_length,
     complete_through,
+    first_log_to_end,
     first_day,
     starts_at,
     ends_at,

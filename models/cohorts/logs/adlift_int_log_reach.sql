@@ -5,9 +5,9 @@
 select
     users.comparison_id,
     users.user_key,
-    count(*) as impressions,
-    count(events.amount) as impressions_with_cost,
-    sum(events.amount) as cost,
+    cast(sum(events.repeats) as bigint) as impressions,
+    cast(sum(case when events.amount is null then 0 else events.repeats end) as bigint) as impressions_with_cost,
+    sum(events.amount * events.repeats) as cost,
     min(events.event_at) filter (where events.clicked) as first_click_at
 from {{ ref('adlift', 'adlift_int_log_users') }} as users
 inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on users.comparison_id = periods.comparison_id

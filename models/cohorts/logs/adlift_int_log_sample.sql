@@ -1,6 +1,7 @@
 -- One row per sampled chance. It is drawn, or has a conversion in its window, or stands for its user.
 -- Every chance between a control and its conversion has that conversion in its own window, and so is here.
 {{ config(enabled=adlift._is_needed('log')) }}
+{% set unit_id = adlift._hash(['comparisons.seed', 'chances.user_key', 'coalesce(chances.trigger_at, chances.moment)', 'chances.source_key', 'chances.time_zero - chances.moment']) %}
 
 with comparisons as (
     select
@@ -51,24 +52,28 @@ spans as (
     group by comparison_id, user_key, span
 ),
 
-representatives as (
-    select members.*
-    from {{ ref('adlift', 'adlift_int_log_members') }} as members
-    inner join comparisons on members.comparison_id = comparisons.comparison_id
-    where comparisons.user_scores
-),
-
 chances as (
     select
         chances.*,
         chances.time_zero + comparisons.window_length as closes_at,
         floor((chances.time_zero - comparisons.starts_at) / comparisons.window_length) as span,
-        {{ adlift._chance_key('chances.time_zero', 'chances.is_tick') }} as chance_key,
         case when chances.is_exposed then comparisons.exposed_draw_rate else comparisons.control_draw_rate end
             as draw_rate,
-        {{ adlift._hash(['comparisons.seed', 'chances.user_key', 'chances.time_zero', 'chances.is_tick']) }} as unit_id
+        {{ unit_id }} as unit_id
     from {{ ref('adlift', 'adlift_int_log_chances') }} as chances
     inner join comparisons on chances.comparison_id = comparisons.comparison_id
+),
+
+representatives as (
+    select
+        chances.comparison_id,
+        chances.user_key,
+        min({{ unit_id }}) as unit_id
+    from {{ ref('adlift', 'adlift_int_log_members') }} as members
+    inner join comparisons on members.comparison_id = comparisons.comparison_id and comparisons.user_scores
+    inner join {{ ref('adlift', 'adlift_int_log_chances') }} as chances
+        on members.comparison_id = chances.comparison_id and members.user_key = chances.user_key and members.last_chance_at = chances.time_zero
+    group by chances.comparison_id, chances.user_key
 ),
 
 flagged as (
@@ -88,17 +93,19 @@ flagged as (
         on
             chances.comparison_id = representatives.comparison_id
             and chances.user_key = representatives.user_key
-            and chances.chance_key = representatives.last_chance
+            and chances.unit_id = representatives.unit_id
 )
 
 select
     comparison_id,
     unit_id,
     user_key,
-    event_at,
+    moment,
     time_zero,
     closes_at,
-    is_tick,
+    source_key,
+    trigger_at,
+    occasion,
     category,
     is_exposed,
     draw,

@@ -1,7 +1,7 @@
 -- One row per comparison and name in a log (a category, outcome, other placement or audience) that
 -- becomes a feature. Where a log has too many names, those that best tell the arms apart are kept.
--- The next categories that lean towards the exposed share one signal. Categories are numbered
--- from 1 up, and the other logs' names from -1 down.
+-- The next categories that lean towards the exposed share one signal. Studies share the signals'
+-- numbers. Every category also stands in exactly one that `is_part_of_total`, so those add up to all activity.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set design = adlift._log_design() %}
 
@@ -41,7 +41,7 @@ user_chances as (
         comparison_id,
         user_key,
         is_exposed,
-        min_by(event_at, draw) as event_at,
+        min_by(moment, draw) as moment,
         min(draw) as draw
     from {{ ref('adlift', 'adlift_int_log_sample') }}
     where is_drawn and comparison_id in (select crowded.comparison_id from crowded)
@@ -65,7 +65,7 @@ recency as (
         screened.is_exposed,
         events.log_name,
         events.event_name,
-        min(screened.event_at - events.known_at) as age
+        min(screened.moment - events.known_at) as age
     from screened
     inner join {{ ref('adlift', 'adlift_stg_log_events') }} as events on screened.user_key = events.user_key
     inner join crowded
@@ -73,12 +73,12 @@ recency as (
             screened.comparison_id = crowded.comparison_id
             and events.log_name = crowded.log_name
             and events.event_name = crowded.event_name
-    where events.known_at < screened.event_at
+    where events.known_at < screened.moment
     group by screened.comparison_id, screened.user_key, screened.is_exposed, events.log_name, events.event_name
 ),
 
 horizons (horizon) as (
-    values ({{ design.horizons.values() | join('), (') }}), ({{ adlift._duration(days=36500) }})
+    values ({{ (design.horizons.values() | list)[:4] | join('), (') }}), ({{ adlift._duration(days=36500) }})
 ),
 
 reach as (
@@ -135,11 +135,19 @@ ranked as (
             and candidates.event_name = scores.event_name
 ),
 
+valued as (
+    select distinct event_name from {{ ref('adlift', 'adlift_stg_log_days') }}
+    where log_name = 'outcomes' and rows_with_amount > 0
+),
+
 labelled as (
     select
         comparison_id,
         log_name,
         event_name,
+        is_required as is_own,
+        log_name = 'activity' and is_kept as is_part_of_total,
+        case when not is_kept then comparison_id end as pooled_for,
         case
             when log_name = 'impressions' then 'placement ' || event_name
             when log_name = 'outcomes' then 'outcome ' || event_name
@@ -149,12 +157,26 @@ labelled as (
         end as signal_name
     from ranked
     where (is_kept or (log_name = 'activity' and leaning > 3)) and event_name <> ''
+),
+
+with_the_rest as (
+    select * from labelled
+    union all
+    select distinct
+        null as comparison_id,
+        log_name,
+        event_name,
+        false as is_own,
+        true as is_part_of_total,
+        null as pooled_for,
+        null as signal_name
+    from names
+    where log_name = 'activity' and event_name not in (select labelled.event_name from labelled where labelled.is_part_of_total)
 )
 
 select
-    *,
-    cast(
-        case when log_name = 'activity' then 1 else -1 end
-        * dense_rank() over (partition by comparison_id, log_name = 'activity' order by signal_name) as integer
-    ) as signal
-from labelled
+    with_the_rest.*,
+    with_the_rest.log_name = 'outcomes' and valued.event_name is not null as has_values,
+    cast(dense_rank() over (order by with_the_rest.signal_name nulls first, with_the_rest.pooled_for) as integer) as signal
+from with_the_rest
+left join valued on with_the_rest.event_name = valued.event_name

@@ -1,7 +1,8 @@
 -- One row per comparison and sampled chance, in the shape that every sort of study shares.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set signals = adlift._log_signals() %}
-{% set measure_counts = adlift._log_measure_counts() %}
+{% set measure_counts = {} %}
+{% for measure in adlift._log_measures() | sort(attribute='measure') %}{% do measure_counts.update({measure.comparison_id: measure.measure}) %}{% endfor %}
 {% set studies = [] %}
 {% for study in adlift._studies('log') %}
     {% set comparison_id = study.arms[0].comparison_id %}
@@ -65,7 +66,9 @@ select
 from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
 inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on chances.comparison_id = periods.comparison_id
 left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories
-    on chances.comparison_id = histories.comparison_id and chances.unit_id = histories.unit_id
+    on chances.user_key = histories.user_key and chances.moment = histories.moment
+left join {{ ref('adlift', 'adlift_int_log_rivals') }} as rivals
+    on chances.comparison_id = rivals.comparison_id and chances.unit_id = rivals.unit_id
 left join responses on chances.comparison_id = responses.comparison_id and chances.unit_id = responses.unit_id
 left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
     on chances.comparison_id = attributes.comparison_id and chances.user_key = attributes.user_key

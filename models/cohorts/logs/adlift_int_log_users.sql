@@ -6,6 +6,7 @@
 
 with ids as (
     select * from {{ ref('adlift', 'adlift_stg_log_ids') }}
+    where not is_dominant
 ),
 
 first_events as (
@@ -16,25 +17,24 @@ first_events as (
     group by user_key
 ),
 
--- A list that was itself drawn from the logs would vouch for users before they had turned up.
-user_list as (
+bases as (
     select
-        sum(activity_rows) = 0
-        or count(*) filter (where activity_rows + impressions_rows + outcomes_rows + audiences_rows = 0)
-        >= 0.01 * count(*) filter (where users_rows > 0) as predates_logs
-    from ids
+        names.comparison_id,
+        arrivals.user_key,
+        min(arrivals.time_zero) as saw_base_at
+    from {{ ref('adlift', 'adlift_int_log_arrivals') }} as arrivals
+    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on arrivals.placement = names.event_name and names.purpose = 'on_top_of'
+    group by names.comparison_id, arrivals.user_key
 ),
 
-milestones as (
+entries as (
     select
         names.comparison_id,
         events.user_key,
-        min(case when names.purpose = 'on_top_of' then events.known_at end) as saw_base_at,
-        min(case when names.purpose = 'audience' then events.occurs_at end) as joined_at
+        min(events.occurs_at) as joined_at
     from {{ ref('adlift', 'adlift_stg_log_events') }} as events
-    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
-        on events.log_name = names.log_name and events.event_name = names.event_name
-    where names.purpose in ('on_top_of', 'audience')
+    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on events.event_name = names.event_name and names.purpose = 'audience'
+    where events.log_name = 'audiences'
     group by names.comparison_id, events.user_key
 ),
 
@@ -43,45 +43,44 @@ judged as (
         periods.comparison_id,
         ids.user_key,
         exposures.time_zero as exposed_at,
-        milestones.saw_base_at,
-        milestones.joined_at,
+        bases.saw_base_at,
+        entries.joined_at,
         case
-            when ids.users_rows > 0 and user_list.predates_logs then periods.starts_at - 1
+            when ids.users_rows > 0 and user_list.is_complete then periods.starts_at - 1
             else first_events.known_at
         end as known_at,
         case
-            when ids.is_dominant then {{ step.dominant }}
             when not coalesce(attributes.is_eligible, not periods.has_eligibility) then {{ step.not_eligible }}
             when exposures.time_zero < periods.starts_at then {{ step.exposed_earlier }}
             when
                 periods.kind = 'synergy'
-                and not coalesce(milestones.saw_base_at < least(exposures.event_at, periods.ends_at), false)
+                and not coalesce(bases.saw_base_at < least(exposures.moment, periods.ends_at), false)
                 then {{ step.no_base }}
-            when milestones.joined_at < periods.starts_at then {{ step.in_audience }}
+            when entries.joined_at < periods.starts_at then {{ step.in_audience }}
         end as user_step,
         case
-            when milestones.joined_at < exposures.time_zero then {{ step.in_audience }}
+            when entries.joined_at < exposures.time_zero then {{ step.in_audience }}
             when exposures.time_zero >= periods.ends_at then {{ step.exposed_later }}
             when exposures.time_zero >= periods.counted_until then {{ step.unfinished }}
         end as timing_step,
-        exposures.is_tick,
-        exposures.event_at as exposure_event_at
+        exposures.trigger_at as exposure_trigger_at,
+        case when exposures.source_key is null then exposures.moment end as exposure_tick_at
     from {{ ref('adlift', 'adlift_int_log_periods') }} as periods
     cross join ids
-    cross join user_list
+    cross join {{ ref('adlift', 'adlift_stg_log_user_list') }} as user_list
     left join first_events on ids.user_key = first_events.user_key
     left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
         on periods.comparison_id = attributes.comparison_id and ids.user_key = attributes.user_key
     left join {{ ref('adlift', 'adlift_int_log_exposures') }} as exposures
         on periods.comparison_id = exposures.comparison_id and ids.user_key = exposures.user_key
-    left join milestones
-        on periods.comparison_id = milestones.comparison_id and ids.user_key = milestones.user_key
+    left join bases on periods.comparison_id = bases.comparison_id and ids.user_key = bases.user_key
+    left join entries on periods.comparison_id = entries.comparison_id and ids.user_key = entries.user_key
 ),
 
 strangers as (
     select
         *,
-        coalesce(is_tick and not coalesce(known_at < exposure_event_at, false), false) as is_stranger
+        exposure_tick_at is not null and not coalesce(known_at < exposure_tick_at, false) as is_stranger
     from judged
 )
 
@@ -89,6 +88,7 @@ select
     comparison_id,
     user_key,
     exposed_at,
+    exposure_trigger_at,
     saw_base_at,
     joined_at,
     known_at,

@@ -1,26 +1,23 @@
--- One row per usable event of any log, with the three times that decide where it may count.
---   event_at   the time in the log; midnight for an event that has only a date
---   known_at   it is a feature of chances strictly after this, and as a chance its window opens here
+-- One row per distinct usable event of any log, with the three times that decide where it may count.
+--   event_at   the time in the log; the start of its slot, if times are rounded or only dates
+--   known_at   it is a feature of chances strictly after this
 --   occurs_at  it is an outcome of the windows that hold this
--- An event that has only a date is thus neither a feature nor an outcome of chances on its own day.
+--   repeats    how many such events there were
+-- A rounded event is thus neither a feature nor an outcome of chances inside its slot.
 {{ config(enabled=adlift._is_needed('log'), materialized='view') }}
+{% set day = adlift._duration(days=1) %}
 
-with dated_names as (
-    select distinct
-        log_name,
-        event_name
-    from {{ ref('adlift', 'adlift_stg_log_days') }}
-    where has_only_dates
-),
-
-events as (
+with events as (
     select
         log_rows.*,
-        log_rows.is_date or dated_names.log_name is not null as is_dated
+        days.deliveries,
+        case when log_rows.is_date then {{ day }} else days.slot end as slot
     from {{ ref('adlift', 'adlift_stg_log_rows') }} as log_rows
-    left join dated_names
-        on log_rows.log_name = dated_names.log_name and log_rows.event_name = dated_names.event_name
-    where log_rows.user_id is not null and log_rows.event_at is not null and not log_rows.is_repeated_event
+    inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days
+        on log_rows.log_name = days.log_name and log_rows.event_name = days.event_name and log_rows.event_day = days.event_day
+    left join {{ ref('adlift', 'adlift_stg_log_ids') }} as placeholders
+        on log_rows.user_key = placeholders.user_key and placeholders.is_dominant
+    where log_rows.user_id is not null and placeholders.user_key is null and not log_rows.is_repeated_event
 )
 
 select
@@ -29,16 +26,13 @@ select
     event_name,
     event_day,
     event_at,
-    is_dated,
+    slot,
     amount,
     clicked,
-    is_duplicate,
-    is_new_moment,
     case
-        when is_dated then midnight_after - 1
-        -- An ad stamped just before its own page view must not look like that page's past.
-        when log_name = 'impressions' then event_at + {{ adlift._log_design().clock_skew }}
-        else event_at
-    end as known_at,
-    case when is_dated then event_at - 1 else event_at end as occurs_at
+        when has_event_id or (log_name = 'activity' and slot = 0) then 1
+        else cast(ceil(copies / deliveries) as integer)
+    end as repeats,
+    case slot when 0 then event_at when {{ day }} then midnight_after - 1 else event_at + slot - 1 end as known_at,
+    case when slot = 0 then event_at else event_at - 1 end as occurs_at
 from events

@@ -8,21 +8,23 @@ with ids as (
         user_key,
         min(user_id) as user_id,
         {%- for log in logs %}
-        count(*) filter (where log_name = '{{ log }}') as {{ log }}_rows,
+        cast(sum(case when log_name = '{{ log }}' then copies else 0 end) as bigint) as {{ log }}_rows,
         {%- endfor %}
         count(*) filter (where log_name = 'users') as users_rows
     from (
         select
             user_key,
             user_id,
-            log_name
+            log_name,
+            copies
         from {{ ref('adlift', 'adlift_stg_log_rows') }}
         {% if users %}
         union all
         select
             {{ adlift._hash([users.user_id]) }},
             {{ users.user_id }},
-            'users'
+            'users',
+            1
         from {{ users.input.sql }} as input
         {% endif %}
     ) as mentions

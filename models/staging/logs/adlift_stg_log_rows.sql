@@ -1,7 +1,6 @@
--- One row per row of any event log, typed and renamed, with marks on what is repeated.
---   is_duplicate       the same as another row, and without an event_id to tell
+-- One row per distinct row of any event log, typed and renamed.
+--   copies             how many times the log holds it
 --   is_repeated_event  its event_id is on an earlier row; is_shared_event if that is another user's
---   is_new_moment      the first row of its user at its time
 --   midnight_after     the end of its day, for a row that may have a date and no time
 -- depends_on: {{ ref('adlift', 'adlift_stg_comparisons') }}
 {{ config(enabled=adlift._is_needed('log')) }}
@@ -18,14 +17,17 @@ with no_rows as (
         'unreadable_time': 'string',
         'amount': 'double',
         'clicked': 'boolean',
-        'is_duplicate': 'boolean',
-        'is_new_moment': 'boolean',
+        'copies': 'integer',
+        'has_event_id': 'boolean',
         'is_repeated_event': 'boolean',
         'is_shared_event': 'boolean',
+        'event_day': 'date',
+        'midnight_after': 'bigint',
     }, []) }}
-),
+)
 
 {% for name, log in logs.items() %}
+    ,
     {{ name }}_as_written as (
         select
             {{ log.user_id }} as user_id,
@@ -42,71 +44,49 @@ with no_rows as (
     {{ name }}_typed as (
         select
             *,
-            {{ adlift._hash(['user_id']) }} as user_key,
             {{ log.time.instant }} as event_at,
             coalesce({{ log.time.is_date }}, false) as is_date
         from {{ name }}_as_written
     ),
+
+    {{ name }}_counted as (
+        {% set columns = 'user_id, event_name, event_id, event_at, is_date, amount, clicked' %}
+        select
+            {{ columns }},
+            min(case when event_at is null then written_time end) as unreadable_time,
+            cast(count(*) as integer) as copies,
+            {{ adlift._wall_time('event_at', log.zone) }} as own_time
+        from {{ name }}_typed
+        group by {{ columns }}
+    )
 {% endfor %}
 
-marked as (
-    select * from no_rows
-    {% for name, log in logs.items() %}
-        {% set has_event_ids = log.event_id != 'null' %}
-        {% set details = ['event_name'] + (['amount', 'clicked', 'event_id'] if name in ['impressions', 'outcomes'] else []) %}
-        union all
-        select
-            '{{ name }}' as log_name,
-            user_id,
-            user_key,
-            event_name,
-            event_at,
-            is_date,
-            case when event_at is null then written_time end as unreadable_time,
-            amount,
-            {{ 'case when event_id is null then clicked else bool_or(clicked) over (partition by event_name, event_id) end'
-                if has_event_ids else 'clicked' }} as clicked,
-            coalesce(
-                event_id is null and event_at = lag(event_at) over by_user
-                {% for column in details %}and {{ column }} is not distinct from lag({{ column }}) over by_user {% endfor %},
-                false
-            ) as is_duplicate,
-            event_at is distinct from lag(event_at) over by_user as is_new_moment,
-            {{ 'event_id is not null and row_number() over by_event > 1' if has_event_ids else 'false' }} as is_repeated_event,
-            {{ 'event_id is not null and coalesce(user_id <> first_value(user_id) over by_event, false)'
-                if has_event_ids else 'false' }} as is_shared_event
-        from {{ name }}_typed
-        window
-            {% if has_event_ids %}
-                by_event as (partition by event_name, event_id order by user_id is null, event_at nulls last, user_id, amount desc nulls last),
-            {% endif %}
-            by_user as (partition by user_key order by event_at, {{ details | join(', ') }})
-    {% endfor %}
-),
-
-localized as (
+select * from no_rows
+{% for name, log in logs.items() %}
+    {% set has_event_ids = log.event_id != 'null' %}
+    union all
     select
-        *,
-        {{ adlift._wall_time('event_at') }} as wall_time
-    from marked
-)
-
-select
-    log_name,
-    user_id,
-    user_key,
-    event_name,
-    event_at,
-    is_date,
-    unreadable_time,
-    amount,
-    clicked,
-    is_duplicate,
-    is_new_moment,
-    is_repeated_event,
-    is_shared_event,
-    cast(wall_time as date) as event_day,
-    case
-        when is_date or wall_time = cast(wall_time as date) then {{ adlift._end_of_day('cast(wall_time as date)') }}
-    end as midnight_after
-from localized
+        '{{ name }}' as log_name,
+        user_id,
+        {{ adlift._hash(['user_id']) }} as user_key,
+        event_name,
+        event_at,
+        is_date,
+        unreadable_time,
+        amount,
+        {{ 'case when event_id is null then clicked else bool_or(clicked) over (partition by event_name, event_id) end'
+            if has_event_ids else 'clicked' }} as clicked, -- noqa: AL09
+        copies,
+        event_id is not null as has_event_id,
+        {{ 'event_id is not null and row_number() over by_event > 1' if has_event_ids else 'false' }} as is_repeated_event,
+        {{ 'event_id is not null and coalesce(user_id <> first_value(user_id) over by_event, false)'
+            if has_event_ids else 'false' }} as is_shared_event,
+        {{ adlift._local_day('event_at') if log.zone else 'cast(own_time as date)' }} as event_day,
+        case
+            when is_date or own_time = cast(own_time as date) then {{ adlift._end_of_day('cast(own_time as date)', log.zone) }}
+        end as midnight_after
+    from {{ name }}_counted
+    {% if has_event_ids %}
+        window by_event as (partition by event_name, event_id order by user_id is null, event_at nulls last, user_id, amount desc nulls last)
+    {% endif %}
+{% endfor %}

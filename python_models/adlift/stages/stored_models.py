@@ -1,13 +1,15 @@
 """Fitted models as table rows, so that one fit serves every later stage, on any machine."""
 
 import pickle
+from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
 
-from adlift.crossfit import cross_fit
+from adlift.crossfit import Quality, cross_fit
 from adlift.families import Family
 from adlift.learners import LEARNERS
+from adlift.learners.interface import Learner
 from adlift.warehouse import Row, Warehouse
 
 # Smaller fits are over before a line about them could be read.
@@ -34,11 +36,16 @@ def report_fit(warehouse: Warehouse, comparison: Row, name: str, rows: int) -> N
 
 
 def fit_row(
-    warehouse: Warehouse, comparison: Row, name: str, training: pa.Table, family: Family
+    warehouse: Warehouse,
+    comparison: Row,
+    name: str,
+    training: pa.Table,
+    family: Family,
+    fit: Callable[[pa.Table, Family, Learner, int], tuple[Any, Quality]] = cross_fit,
 ) -> Row:
     report_fit(warehouse, comparison, name, len(training))
     learner = comparison["learner"]
-    model, quality = cross_fit(training, family, LEARNERS[learner], comparison["seed"])
+    model, quality = fit(training, family, LEARNERS[learner], comparison["seed"])
     return {
         "comparison_id": comparison["comparison_id"],
         "model": name,

@@ -24,17 +24,14 @@ sizes as (
 select
     comparison_id,
     null as measure,
-    'effective_size' as check_name,
     side as subject,
-    effective_size as value,
-    {{ adlift._check_threshold('effective_size', 'effective_size') }} as threshold,
-    {{ adlift._check_status('effective_size', 'effective_size') }} as status,
+    {{ adlift._judged('effective_size', 'effective_size') }},
     concat_ws(
         '',
         'The ', side, ' group has an effective size of only ', {{ adlift._count_text('floor(effective_size)') }},
         case
             when effective_size > users / 2e0 then '; bring more users.'
-            else ', since a few users carry most of its weight; bring more users, or leave out with "eligible" those whose group was all but certain.'
+            else ', since a few users carry most of its weight; leave out with "eligible" those whose group was all but certain.'
         end
     ) as message
 from sizes

@@ -52,6 +52,11 @@ select
     status,
     case
         when feature is null then 'There are no features, or too few users or events, to judge.'
+        when outcome is null and feature = {{ adlift._text(adlift._log_design().rival_feature) }}
+            then concat_ws(
+                '', 'Whoever did not get this placement got another in its place, so no one shows what getting nothing does; ',
+                'pool them in "placement", or leave the others out of adlift_impressions with "where" to compare it with them.'
+            )
         else concat_ws(
             '',
             'The feature "', feature, '" all but determines ', coalesce('the outcome "' || outcome || '"', 'exposure'),

@@ -15,11 +15,8 @@ with shares as (
 select
     comparison_id,
     null as measure,
-    'unreachable_users' as check_name,
     null as subject,
-    share as value,
-    {{ adlift._check_threshold('unreachable_users', 'share') }} as threshold,
-    {{ adlift._check_status('unreachable_users', 'share') }} as status,
+    {{ adlift._judged('unreachable_users', 'share') }},
     concat_ws(
         '', 'For ', {{ adlift._count_text('users') }}, ' of the controls the ad was all but certain and never came, so they get no weight; ',
         'leave out bots, holdouts and others whom it cannot reach with "eligible".'

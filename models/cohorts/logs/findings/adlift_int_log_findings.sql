@@ -1,6 +1,10 @@
 -- One row per comparison and check of its data: the logs' defects, and what the study itself loses.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set step = adlift._log_steps() %}
+{% set limits = [] %}
+{% for name, check in adlift._thresholds().items() %}{% do limits.append(dict(check, check_name=name)) %}{% endfor %}
+{# Anonymous purchases lose no exposed user. #}
+{% set fails = "measured.value > limits.fail and (measured.check_name <> 'missing_ids' or measured.subject = 'adlift_impressions')" %}
 {% set unreadable = [] %}
 {% for study in adlift._studies('log') %}
     {% for finding in adlift._user_attributes(study).findings %}
@@ -48,7 +52,7 @@ costs as (
 served as (
     select
         names.comparison_id,
-        sum(days.row_count - days.repeated_event_rows) as impressions
+        sum(days.events + days.rows_without_id) as impressions
     from {{ ref('adlift', 'adlift_stg_log_names') }} as names
     inner join periods on names.comparison_id = periods.comparison_id
     inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days on names.log_name = days.log_name and names.event_name = days.event_name
@@ -92,28 +96,51 @@ everyone as (
 of_arms as (
     select
         comparison_id,
-        check_name,
-        subject,
-        value,
-        message
-    from {{ ref('adlift', 'adlift_int_log_defects') }}
+        'exposed_lost' as check_name,
+        cast(null as string) as subject,
+        unknown / reached as value,
+        concat_ws('',
+            'Of the exposed users, ', {{ adlift._percent_text('unknown / reached') }},
+            ' were unknown until their first impression, so nobody can be compared with them',
+            case
+                when user_list.is_doubted
+                    then concat_ws('',
+                        '. adlift_users is not trusted to vouch for them: it has next to no one who is in no log, as if it were drawn from the logs; ',
+                        'if it lists everyone who could have been reached, give it complete: true.'
+                    )
+                else '; list everyone who could have been reached in adlift_users, or give a longer history of activity.'
+            end
+        ) as message
+    from losses
+    cross join {{ ref('adlift', 'adlift_stg_log_user_list') }} as user_list
 
-    {% for check, count, message in [
-        ['exposed_lost', 'unknown', "' were unknown until their first impression, so nobody can be compared with them; give a longer history of activity.'"],
-        ['exposed_left_out', 'earlier + unfinished', "' are left out, ', case
-            when earlier > unfinished then 'most as exposed before the first day; start the study when the campaign started.'
-            else 'most because their windows have not finished; run again later for the whole campaign.' end"],
-        ['exposed_out_of_scope', 'out_of_scope', "' are left out, as already in the audience or not having seen on_top_of; the result speaks only of the rest.'"],
-    ] %}
-        union all
-        select
-            comparison_id,
-            '{{ check }}' as check_name,
-            null as subject,
-            ({{ count }}) / reached as value,
-            concat_ws('', 'Of the exposed users, ', {{ adlift._percent_text('(' ~ count ~ ') / reached') }}, {{ message }}) as message
-        from losses
-    {% endfor %}
+    union all
+    select
+        losses.comparison_id,
+        'exposed_left_out' as check_name,
+        null as subject,
+        (losses.earlier + losses.unfinished) / losses.reached as value,
+        concat_ws('',
+            'Of the exposed users, ', {{ adlift._percent_text('(losses.earlier + losses.unfinished) / losses.reached') }}, ' are left out, ',
+            case
+                when losses.earlier > losses.unfinished then 'most as exposed before the first day; start the study when the campaign started.'
+                else concat_ws('', 'most because their windows have not finished', {{ adlift._log_end_advice('periods') }})
+            end
+        ) as message
+    from losses
+    inner join periods on losses.comparison_id = periods.comparison_id
+
+    union all
+    select
+        comparison_id,
+        'exposed_out_of_scope' as check_name,
+        null as subject,
+        out_of_scope / reached as value,
+        concat_ws('',
+            'Of the exposed users, ', {{ adlift._percent_text('out_of_scope / reached') }},
+            ' are left out, as already in the audience or not having seen on_top_of; the result speaks only of the rest.'
+        ) as message
+    from losses
 
     union all
     select
@@ -133,7 +160,7 @@ of_arms as (
         1 - costs.with_cost / costs.impressions as value,
         concat_ws('',
             'The cost is missing or unreadable for ', {{ adlift._count_text('costs.impressions - costs.with_cost') }},
-            ' of the counted impressions, which add nothing to spend; fill it in "columns", or give the key "spend".'
+            ' of the counted impressions, so spend is withheld; fill it in "columns", or give the key "spend".'
         ) as message
     from costs
     inner join periods on costs.comparison_id = periods.comparison_id
@@ -165,6 +192,11 @@ measured as (
         message
     from of_arms
 
+    {% for part in ['defects', 'gaps', 'timings'] %}
+        union all
+        select * from {{ ref('adlift', 'adlift_int_log_' ~ part) }}
+    {% endfor %}
+
     union all
     select
         measures.comparison_id,
@@ -174,7 +206,7 @@ measured as (
         amounts.without_amount / amounts.conversions as value,
         concat_ws('',
             'The value is missing or unreadable for ', {{ adlift._count_text('amounts.without_amount') }}, ' conversions to "', measures.outcome,
-            '", which count as worth nothing; fill it in "columns".'
+            '", so their total is too low; fill it in "columns", with 0 where they were worth nothing.'
         ) as message
     from measures
     inner join amounts on measures.comparison_id = amounts.comparison_id and measures.outcome = amounts.outcome
@@ -185,7 +217,7 @@ measured as (
         measures.comparison_id,
         measures.measure,
         'outcomes_only_after_ads' as check_name,
-        concat_ws(' ', measures.outcome, '(' || nullif(measures.metric, 'converters') || ')') as subject,
+        {{ adlift._measure_name('measures') }} as subject,
         -- With few converters, or where nearly everyone sees some ad, this tells nothing.
         case when converters.users >= 20 and everyone.share_with_ads < 0.9 then converters.share_with_ads end as value,
         concat_ws('',
@@ -199,21 +231,22 @@ measured as (
 
 {{ adlift._rows(adlift._finding_columns(), unreadable) }}
 
-{% for check in [
-    'missing_ids', 'unreadable_times', 'duplicate_rows', 'shared_event_ids', 'missing_days', 'dominant_id', 'unmatched_ids', 'no_activity',
-    'exposed_lost', 'exposed_left_out', 'exposed_out_of_scope', 'missing_costs', 'spend_coverage', 'missing_values', 'outcomes_only_after_ads',
-] %}
-    union all
-    select
-        comparison_id,
-        measure,
-        check_name,
-        subject,
-        value,
-        {{ adlift._check_threshold(check, 'value') }} as threshold,
-        {# Anonymous visits and purchases lose no exposed user. #}
-        {{ adlift._check_status(check, 'value', fail_if="subject = 'adlift_impressions'" if check == 'missing_ids' else 'true') }} as status,
-        message
-    from measured
-    where check_name = '{{ check }}'
-{% endfor %}
+union all
+
+select
+    measured.comparison_id,
+    measured.measure,
+    measured.check_name,
+    measured.subject,
+    measured.value,
+    case when {{ fails }} then limits.fail else coalesce(limits.warn, limits.fail) end as threshold,
+    case
+        when measured.value is null then 'not_evaluated'
+        when {{ fails }} then 'fail'
+        when measured.value > limits.warn then 'warn'
+        else 'pass'
+    end as status,
+    measured.message
+from measured
+inner join ({{ adlift._rows({'check_name': 'string', 'warn': 'double', 'fail': 'double'}, limits) }}) as limits
+    on measured.check_name = limits.check_name

@@ -1,0 +1,58 @@
+-- One row for each comparison of a log study: the controls who stay unexposed to their window's end.
+-- They stand in for all the others, so each fifth of the weight, by propensity, needs some of its own.
+{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
+
+with controls as (
+    select
+        units.comparison_id,
+        units.cluster_id,
+        units.weight,
+        {{ adlift._propensity_cell('units.propensity') }} as cell,
+        coalesce(users.exposed_at >= chances.closes_at, true) as lasts
+    from {{ ref('adlift', 'adlift_int_weighted_units') }} as units
+    inner join {{ ref('adlift', 'adlift_int_log_sample') }} as chances
+        on units.comparison_id = chances.comparison_id and units.unit_id = chances.unit_id
+    inner join {{ ref('adlift', 'adlift_int_log_users') }} as users
+        on chances.comparison_id = users.comparison_id and chances.user_key = users.user_key
+    where not units.is_exposed and units.weight > 0
+),
+
+cells as (
+    select
+        comparison_id,
+        cell,
+        floor(5 * {{ adlift._share_below('weight', ['comparison_id'], 'cell') }}) as fifth
+    from (select comparison_id, cell, sum(weight) as weight from controls group by comparison_id, cell) as summed
+),
+
+fifths as (
+    select
+        controls.comparison_id,
+        count(distinct case when controls.lasts then controls.cluster_id end) as users,
+        sum(case when controls.lasts then controls.weight else 0 end) / sum(controls.weight) as share
+    from controls
+    inner join cells on controls.comparison_id = cells.comparison_id and controls.cell = cells.cell
+    group by controls.comparison_id, cells.fifth
+),
+
+-- Where many last, few users are only a small study, which other checks judge.
+fewest as (
+    select
+        comparison_id,
+        coalesce(min(users) filter (where share < 0.25), min(users)) as users,
+        min(share) < 0.25 as is_thinned
+    from fifths
+    group by comparison_id
+)
+
+select
+    comparison_id,
+    null as measure,
+    null as subject,
+    {{ adlift._judged('lasting_controls', 'users', 'is_thinned', 'is_thinned') }},
+    concat_ws(
+        '',
+        'The placement soon reaches nearly everyone of some kind: only ', users, ' such controls stay unexposed for a whole window, ',
+        'too few to show what would have happened without it; shorten window_days, or hold a group out.'
+    ) as message
+from fewest

@@ -1,0 +1,52 @@
+-- One row per comparison and event that could have brought its placement. The chance comes after the
+-- event by the lag of an exposed user, drawn by hash.
+{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
+{% set key = adlift._hash(['sorts.seed', 'occasions.user_key', 'occasions.ends_at']) %}
+
+with served as (
+    select distinct
+        names.comparison_id,
+        arrivals.source_key,
+        arrivals.trigger_day,
+        arrivals.category
+    from {{ ref('adlift', 'adlift_int_log_arrivals') }} as arrivals
+    inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on arrivals.placement = names.event_name and names.purpose = 'placement'
+    inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on names.comparison_id = periods.comparison_id
+    where arrivals.time_zero >= periods.starts_at and arrivals.time_zero < periods.chances_until
+),
+
+-- Nobody had a chance on a day, or in a category, in which the placement served nothing.
+offers as (
+    select
+        days.*,
+        categories.category
+    from (select distinct comparison_id, source_key, trigger_day from served) as days
+    inner join (select distinct comparison_id, source_key, category from served) as categories
+        on days.comparison_id = categories.comparison_id and days.source_key = categories.source_key
+),
+
+drawn as (
+    select
+        offers.comparison_id,
+        occasions.*,
+        {{ key }} % sorts.exposures as draw_number
+    from {{ ref('adlift', 'adlift_int_log_occasions') }} as occasions
+    inner join offers
+        on occasions.source_key = offers.source_key and occasions.event_day = offers.trigger_day and occasions.category = offers.category
+    inner join {{ ref('adlift', 'adlift_int_log_sorts') }} as sorts
+        on offers.comparison_id = sorts.comparison_id and offers.source_key = sorts.source_key
+    where {{ adlift._uniform(key, 'sort') }} < sorts.control_rate
+)
+
+select
+    drawn.comparison_id,
+    drawn.user_key,
+    drawn.ends_at + lags.moment - lags.trigger_at as moment,
+    drawn.ends_at + lags.time_zero - lags.trigger_at as time_zero,
+    drawn.source_key,
+    drawn.ends_at as trigger_at,
+    drawn.ends_at as occasion,
+    drawn.category
+from drawn
+inner join {{ ref('adlift', 'adlift_int_log_exposed_chances') }} as lags
+    on drawn.comparison_id = lags.comparison_id and drawn.source_key = lags.source_key and drawn.draw_number = lags.draw_number

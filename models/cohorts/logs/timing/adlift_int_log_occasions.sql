@@ -1,0 +1,24 @@
+-- One row per kind of trigger event, user and moment: the events that may bring some placement.
+-- Where times are rounded, a moment is a slot, and `ends_at` is its last instant.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+with sources as (
+    select distinct
+        source_log,
+        source_name,
+        slot,
+        {{ adlift._source_key('triggers') }} as source_key
+    from {{ ref('adlift', 'adlift_int_log_triggers') }} as triggers
+    where log_name = 'impressions'
+)
+
+select
+    sources.source_key,
+    events.user_key,
+    {{ adlift._slot_end('events', 'sources.slot') }} as ends_at,
+    min(events.event_day) as event_day,
+    min(events.event_name) as category
+from {{ ref('adlift', 'adlift_stg_log_events') }} as events
+inner join sources on events.log_name = sources.source_log and {{ adlift._source_name('events') }} = sources.source_name
+where events.slot <= sources.slot
+group by 1, 2, 3 -- noqa: AM06

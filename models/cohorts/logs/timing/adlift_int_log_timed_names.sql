@@ -1,0 +1,61 @@
+-- One row per name whose timing is measured: the studies' placements and outcomes, and the largest
+-- other placements, whose impressions are features. Only days that the other logs cover count.
+{% if not adlift._is_needed('log') %}
+{{ config(materialized='view') }}
+{{ adlift._no_log_rows({'subject_id': 'integer'}) }}
+{% else %}
+{% set design, zones = adlift._log_design(), [] %}
+{% for name in ['impressions', 'outcomes'] %}
+    {% set zone = (adlift._log_relation(name) or {}).get('timezone') %}
+    {% do zones.append({'log_name': name, 'zone': zone or adlift._timezone(), 'has_zone': zone is not none}) %}
+{% endfor %}
+
+with zones as (
+    {{ adlift._rows({'log_name': 'string', 'zone': 'string', 'has_zone': 'boolean'}, zones) }}
+),
+
+covered as (
+    select
+        min(first_day) as first_day,
+        max(last_day) as last_day
+    from {{ ref('adlift', 'adlift_stg_log_coverage') }}
+    where log_name in ('activity', 'outcomes')
+),
+
+named as (
+    select distinct
+        log_name,
+        event_name
+    from {{ ref('adlift', 'adlift_stg_log_names') }}
+),
+
+sizes as (
+    select
+        days.log_name,
+        days.event_name,
+        covered.first_day,
+        covered.last_day,
+        count(named.event_name) > 0 as is_named,
+        sum(days.distinct_events) as events,
+        row_number() over (partition by days.log_name order by sum(days.distinct_events) desc, days.event_name) as size_rank
+    from {{ ref('adlift', 'adlift_stg_log_days') }} as days
+    inner join covered on days.event_day between covered.first_day and covered.last_day
+    left join named on days.log_name = named.log_name and days.event_name = named.event_name
+    where days.distinct_events > 0
+    group by days.log_name, days.event_name, covered.first_day, covered.last_day
+)
+
+select
+    cast(row_number() over (order by sizes.log_name, sizes.event_name) as integer) as subject_id,
+    sizes.log_name,
+    sizes.event_name,
+    sizes.first_day,
+    sizes.last_day,
+    zones.zone,
+    zones.has_zone,
+    least(1, {{ design.timed_events }}e0 / sizes.events) as draw_rate,
+    (select count(*) from {{ ref('adlift', 'adlift_stg_log_ids') }}) as users
+from sizes
+inner join zones on sizes.log_name = zones.log_name
+where sizes.is_named or (sizes.log_name = 'impressions' and sizes.size_rank <= {{ design.timed_placements }})
+{% endif %}

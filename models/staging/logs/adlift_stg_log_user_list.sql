@@ -1,0 +1,30 @@
+-- One row: whether adlift_users lists its users as they stood before the campaign.
+-- A list that was drawn from the logs holds the unserved only if they turned up later, which makes them
+-- look keen. It gives itself away by lacking the silent ones, who are plenty among the served.
+{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
+{% set given = (adlift._log_relation('users') or {}).get('complete') %}
+
+with counts as (
+    select
+        {% for group, served in {'served': '> 0', 'unserved': '= 0'}.items() %}
+            {% for state, rows in {'silent': '= 0', 'active': '> 0'}.items() %}
+                count(*) filter (where impressions_rows {{ served }} and activity_rows + outcomes_rows + audiences_rows {{ rows }})
+                    as {{ group }}_{{ state }},
+            {% endfor %}
+        {% endfor %}
+        count(*) as users
+    from {{ ref('adlift', 'adlift_stg_log_ids') }}
+    where users_rows > 0
+),
+
+judged as (
+    select
+        {% set expected = '1e0 * unserved_active * served_silent / greatest(served_active, 1)' %}
+        {{ expected }} > 20 and unserved_silent < least(0.1 * {{ expected }}, 0.01 * users) as looks_drawn
+    from counts
+)
+
+select
+    {{ 'looks_drawn' if given is none else 'false' }} as is_doubted,
+    {{ 'not looks_drawn' if given is none else given | lower }} as is_complete
+from judged

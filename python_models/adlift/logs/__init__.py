@@ -1,0 +1,1 @@
+"""What the logs say of themselves: where they end, and what brings each placement."""

@@ -1,0 +1,12 @@
+"""One row for each placement and kind of event that brings it, and for each log's wrong clock."""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import triggers
+
+
+def model(dbt: Any, session: Any) -> Any:
+    subjects = dbt.ref("adlift", "adlift_int_log_timed_names")
+    neighbours = dbt.ref("adlift", "adlift_int_log_neighbours")
+    return triggers.measure(connect(session), subjects, neighbours)

@@ -1,0 +1,11 @@
+"""One row for each log, and each outcome of a study: where it ends, and which days it lacks."""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import coverage
+
+
+def model(dbt: Any, session: Any) -> Any:
+    volumes = dbt.ref("adlift", "adlift_stg_log_volumes")
+    return coverage.measure(connect(session), volumes)
