@@ -10,4 +10,5 @@ def model(dbt: Any, session: Any) -> Any:
     comparisons = dbt.ref("adlift", "adlift_int_comparisons")
     plans = dbt.ref("adlift", "adlift_int_outcome_plans")
     training = dbt.ref("adlift", "adlift_int_outcome_training")
-    return outcome.fit(connect(session), comparisons, plans, training)
+    propensity_models = dbt.ref("adlift", "adlift_int_propensity_models")
+    return outcome.fit(connect(session), comparisons, plans, training, propensity_models)

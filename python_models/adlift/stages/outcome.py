@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 import pyarrow as pa
 
-from adlift.crossfit import CrossFit
 from adlift.families import FAMILIES
 from adlift.stages import stored_models
+from adlift.steadying import Steadied
 from adlift.warehouse import Relation, Warehouse
 
 SCHEMA = pa.schema(
@@ -22,9 +22,15 @@ SCHEMA = pa.schema(
 
 
 def fit(
-    warehouse: Warehouse, comparisons: Relation, plans: Relation, training: Relation
+    warehouse: Warehouse,
+    comparisons: Relation,
+    plans: Relation,
+    training: Relation,
+    propensity_models: Relation,
 ) -> Relation:
     by_id = {row["comparison_id"]: row for row in warehouse.rows(comparisons)}
+    # Uneven weights magnify the outcome model's noise too.
+    repeats = {row["comparison_id"]: row["repeats"] for row in warehouse.rows(propensity_models)}
     fitted = []
     for plan in warehouse.rows(plans):
         key = {column: plan[column] for column in ("comparison_id", "measure", "is_exposed")}
@@ -35,13 +41,14 @@ def fit(
             f"{side} outcome: {plan['outcome']} ({plan['metric']})",
             warehouse.read(training, **key),
             FAMILIES[plan["family"]],
+            repeats.get(plan["comparison_id"], 1),
         )
         fitted.append(row | key)
     return warehouse.write(fitted, stored_models.SCHEMA)
 
 
 def score(warehouse: Warehouse, models: Relation, units: Relation) -> Relation:
-    fitted: dict[int, dict[int, dict[bool, CrossFit]]] = defaultdict(dict)
+    fitted: dict[int, dict[int, dict[bool, Steadied]]] = defaultdict(dict)
     for row in warehouse.rows(models):
         sides = fitted[row["comparison_id"]].setdefault(row["measure"], {})
         sides[row["is_exposed"]] = stored_models.load(row)

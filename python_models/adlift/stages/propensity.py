@@ -4,7 +4,6 @@ import pyarrow as pa
 
 from adlift.families import BINARY
 from adlift.stages import stored_models
-from adlift.steadying import steadied_fit
 from adlift.warehouse import Relation, Warehouse
 from adlift.weights import weights
 
@@ -31,7 +30,6 @@ def fit(warehouse: Warehouse, comparisons: Relation, training: Relation) -> Rela
             "propensity",
             warehouse.read(training, comparison_id=comparison["comparison_id"]),
             BINARY,
-            steadied_fit,
         )
         for comparison in warehouse.rows(comparisons)
         if comparison["problem"] is None and not comparison["has_propensity"]

@@ -1,15 +1,13 @@
 """Fitted models as table rows, so that one fit serves every later stage, on any machine."""
 
 import pickle
-from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
 
-from adlift.crossfit import Quality, cross_fit
 from adlift.families import Family
 from adlift.learners import LEARNERS
-from adlift.learners.interface import Learner
+from adlift.steadying import steadied_fit
 from adlift.warehouse import Row, Warehouse
 
 # Smaller fits are over before a line about them could be read.
@@ -22,6 +20,7 @@ SCHEMA = pa.schema(
         "is_exposed": pa.bool_(),
         "learner": pa.string(),
         "training_rows": pa.int64(),
+        "repeats": pa.int32(),
         "loss_name": pa.string(),
         "held_out_loss": pa.float64(),
         "held_out_auc": pa.float64(),
@@ -41,16 +40,17 @@ def fit_row(
     name: str,
     training: pa.Table,
     family: Family,
-    fit: Callable[[pa.Table, Family, Learner, int], tuple[Any, Quality]] = cross_fit,
+    repeats: int | None = None,
 ) -> Row:
     report_fit(warehouse, comparison, name, len(training))
     learner = comparison["learner"]
-    model, quality = fit(training, family, LEARNERS[learner], comparison["seed"])
+    model, quality = steadied_fit(training, family, LEARNERS[learner], comparison["seed"], repeats)
     return {
         "comparison_id": comparison["comparison_id"],
         "model": name,
         "learner": "lightgbm" if learner == "gci" else learner,
         "training_rows": len(training),
+        "repeats": len(model.fits),
         "loss_name": family.loss_name,
         "held_out_loss": quality.loss,
         "held_out_auc": quality.auc,
