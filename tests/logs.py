@@ -28,9 +28,10 @@ def chances(project, study, zone="UTC"):
     """A study's sampled chances, with a column for each number feature and measure."""
     ids = project.query(f"select user_key, user_id as user from {WORK}_stg_log_ids")
     units = of_study(project, "log_units", study)
-    sample = of_study(project, "log_sample", study)[["unit_id", "user_key", "event_at", "is_tick"]]
-    rows = units.merge(sample).merge(ids).sort_values(["user", "event_at", "is_tick"])
-    time = pd.to_datetime(rows.event_at, unit="us", utc=True).dt.tz_convert(zone)
+    sample = of_study(project, "log_sample", study)
+    sample = sample[["unit_id", "user_key", "moment"]].assign(is_tick=sample.source_key == 0)
+    rows = units.merge(sample).merge(ids).sort_values(["user", "moment", "is_tick"])
+    time = pd.to_datetime(rows.moment, unit="us", utc=True).dt.tz_convert(zone)
     rows = rows.assign(time=time.dt.tz_localize(None)).reset_index(drop=True)
 
     features = of_study(project, "log_features", study).query("feature_type == 'number'")

@@ -9,6 +9,7 @@ from adlift.crossfit import cross_fit, folds_of
 from adlift.families import BINARY, FAMILIES
 from adlift.learners import LEARNERS
 from adlift.repeats import design_effect
+from adlift.steadying import steadied_fit
 
 
 def units(rng, numbers, labels, target):
@@ -96,6 +97,25 @@ def test_a_fit_begun_on_a_few_units_finds_what_only_all_of_them_show():
     errors = cross_fit(table, BINARY, LEARNERS["lightgbm"], 0)[0].predict(table) - chance
     assert np.abs(errors).mean() < 0.005
     assert abs(errors[is_rare].mean()) < 0.05
+
+
+def test_unsteady_weights_get_repeated_fits_and_then_vary_less_with_the_folds():
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal((800, 12))
+    target = 1.0 * (rng.random(800) < expit(0.6 * numbers.sum(axis=1)))
+
+    def spread(repeats):
+        dealt = [units(rng, numbers, np.empty((800, 0)), target) for _ in range(4)]
+        fits = [steadied_fit(each, BINARY, LEARNERS["lightgbm"], 0, repeats)[0] for each in dealt]
+        return np.std([fit.predict(each) for fit, each in zip(fits, dealt, strict=True)], 0).mean()
+
+    assert spread(None) < 0.7 * spread(1)
+
+
+def test_steady_weights_are_fitted_once():
+    rng = np.random.default_rng(0)
+    table = units(rng, rng.random((5000, 3)), np.empty((5000, 0)), rng.integers(0, 2, 5000))
+    assert len(steadied_fit(table, BINARY, LEARNERS["lightgbm"], 0, None)[0].fits) == 1
 
 
 def test_one_users_many_rows_do_not_discount_everyone_elses():

@@ -7,9 +7,10 @@ from tests.logs import alarms, build_cohorts, chances, of_study, save_logs
 
 ZONE = "America/New_York"
 # user | log | time | name | cost or value | clicked. Windows last two days.
+# The banner comes a second after its page, and so does every chance on a page.
 EVENTS = """
-edges     | activity    | 03-02 12:00:00 | news
-edges     | impressions | 03-02 12:00:01 | banner | 1
+edges     | activity    | 03-02 11:59:59 | news
+edges     | impressions | 03-02 12:00:00 | banner | 1
 edges     | outcomes    | 03-02 11:59:59 | purchase | 1
 edges     | outcomes    | 03-02 12:00:00 | purchase | 10
 edges     | outcomes    | 03-04 11:59:59 | purchase | 100
@@ -18,26 +19,24 @@ edges     | outcomes    | 03-04 12:00:01 | purchase | 10000
 edges     | impressions | 03-03 12:00:00 | banner | 2 | yes
 edges     | impressions | 03-04 11:59:59 | banner | 4
 edges     | impressions | 03-04 12:00:00 | banner | 1000
-late_30   | activity    | 03-02 12:00:00 | news
-late_30   | impressions | 03-02 12:00:30 | banner | 0 | yes
-late_30   | outcomes    | 03-02 13:00:00 | purchase | 5
-late_31   | activity    | 03-02 12:00:00 | news
-late_31   | impressions | 03-02 12:00:31 | banner | 0
-early_2   | activity    | 03-02 11:59:50 | news
-early_2   | activity    | 03-02 12:00:00 | autos
-early_2   | impressions | 03-02 11:59:58 | banner | 0
-early_3   | activity    | 03-01 09:00:00 | news
-early_3   | activity    | 03-02 12:00:00 | news
-early_3   | impressions | 03-02 11:59:57 | banner | 0
-before    | activity    | 02-28 23:59:59 | news
+clicker   | activity    | 03-02 12:00:00 | news
+clicker   | impressions | 03-02 12:00:01 | banner | 0 | yes
+clicker   | outcomes    | 03-02 13:00:00 | purchase | 5
+second    | activity    | 03-02 11:59:50 | news
+second    | activity    | 03-02 11:59:58 | autos
+second    | impressions | 03-02 11:59:59 | banner | 0
+off_site  | activity    | 03-01 09:00:00 | news
+off_site  | activity    | 03-02 15:00:00 | news
+off_site  | impressions | 03-02 11:40:00 | banner | 0
+before    | activity    | 02-28 23:59:58 | news
 before    | impressions | 02-28 23:59:59 | banner | 1000
 before    | activity    | 03-02 12:00:00 | news
-at_start  | activity    | 03-01 00:00:00 | news
+at_start  | activity    | 02-28 23:59:59 | news
 at_start  | impressions | 03-01 00:00:00 | banner | 0
-at_end    | activity    | 03-10 23:59:59 | news
+at_end    | activity    | 03-10 23:59:58 | news
 at_end    | impressions | 03-10 23:59:59 | banner | 0
 after     | activity    | 03-03 12:00:00 | news
-after     | activity    | 03-11 00:00:00 | news
+after     | activity    | 03-10 23:59:59 | news
 after     | impressions | 03-11 00:00:00 | banner | 1000
 stranger  | impressions | 03-02 15:00:00 | banner | 1000
 holdout   | activity    | 03-02 12:00:00 | news
@@ -48,24 +47,23 @@ past      | activity    | 03-01 12:00:00 | autos
 past      | activity    | 03-02 10:59:59 | news
 past      | activity    | 03-02 11:00:00 | news
 past      | audiences   | 03-02 10:00:00 | intenders
-past      | activity    | 03-02 12:00:00 | news
+past      | activity    | 03-02 11:59:59 | news
 future    | activity    | 02-20 12:00:00 | autos
 future    | activity    | 03-01 12:00:00 | autos
 future    | activity    | 03-02 10:59:59 | news
 future    | activity    | 03-02 11:00:00 | news
 future    | audiences   | 03-02 10:00:00 | intenders
-future    | activity    | 03-02 12:00:00 | news
-future    | activity    | 03-02 12:00:00 | sports
+future    | activity    | 03-02 11:59:59 | news
+future    | activity    | 03-02 12:00:00 | autos
 future    | outcomes    | 03-02 12:00:00 | purchase | 1
 future    | audiences   | 03-02 12:00:00 | buyers
 future    | impressions | 03-02 12:00:00 | takeover | 1
-future    | activity    | 03-02 12:00:01 | autos
 future    | outcomes    | 03-03 09:00:00 | purchase | 1
 future    | outcomes    | 03-02          | coupon
-dated     | activity    | 03-01 12:00:00 | news
-dated     | activity    | 03-02 00:00:00 | news
+dated     | activity    | 03-01 11:59:59 | news
+dated     | activity    | 03-01 23:59:59 | news
+dated     | activity    | 03-02 23:59:58 | news
 dated     | activity    | 03-02 23:59:59 | news
-dated     | activity    | 03-03 00:00:00 | news
 dated     | outcomes    | 03-02          | coupon
 mailed    | activity    | 02-20 12:00:00 | news
 mailed    | impressions | 03-05          | mail
@@ -78,7 +76,7 @@ on_top    | activity    | 03-03 12:00:00 | news
 on_top    | impressions | 03-03 12:00:01 | banner | 0
 on_top    | audiences   | 03-03 13:00:00 | intenders
 on_top    | audiences   | 03-04 13:00:00 | intenders
-member    | activity    | 03-01 12:00:00 | news
+member    | activity    | 03-01 11:59:59 | news
 member    | audiences   | 03-02 08:00:00 | intenders
 member    | activity    | 03-02 12:00:00 | news
 member    | impressions | 03-02 12:00:01 | banner | 0
@@ -115,10 +113,9 @@ def built(project):
         for line in EVENTS.strip("\n").splitlines()
     )
     events["event_at"] = "2026-" + events.event_at
-    users = (
-        events[["user_id"]].drop_duplicates().assign(is_holdout=lambda x: x.user_id == "holdout")
-    )
-    variables = save_logs(project, {"users": users})
+    users = events[["user_id"]].drop_duplicates()
+    variables = save_logs(project, {"users": users.assign(is_holdout=users.user_id == "holdout")})
+    variables["adlift_users"]["complete"] = False
     relation = project.save("events", events)
     for log, columns in {
         "activity": {"category": "name"},
@@ -155,7 +152,7 @@ def test_a_window_holds_its_first_moment_and_not_its_last(banner):
     edges = exposures(banner).loc["edges"]
     assert (edges["purchase converters"], edges["purchase conversions"]) == (1, 2)
     assert edges["purchase value"] == 110
-    assert edges["outcome purchase: count"] == 1
+    assert edges["outcome purchase: count"] == edges["outcome purchase: value, total"] == 1
 
 
 def test_spend_covers_only_the_counted_users_and_their_windows(built):
@@ -168,29 +165,23 @@ def test_given_spend_is_kept_and_its_coverage_checked(built):
 
 
 @pytest.mark.parametrize(
-    ("user", "is_tick", "time"),
-    [
-        ("late_30", False, "12:00:00"),
-        ("late_31", True, "12:00:31"),
-        ("early_2", False, "12:00:00"),
-        ("early_3", True, "11:59:57"),
-    ],
+    ("user", "is_tick", "time"), [("second", False, "11:59:59"), ("off_site", True, "11:40:00")]
 )
-def test_an_impression_belongs_to_the_page_beside_it(banner, user, is_tick, time):
+def test_time_zero_is_the_impressions_own(banner, user, is_tick, time):
     exposure = exposures(banner).loc[user]
     assert (exposure.is_tick, exposure.time) == (is_tick, pd.Timestamp(f"2026-03-02 {time}"))
 
 
 def test_only_chances_before_the_exposure_are_controls(banner):
-    assert not page(banner, "early_2", "03-02 11:59:50").is_exposed
-    assert banner[banner.user == "early_3"].time.max() == pd.Timestamp("2026-03-02 11:59:57")
+    assert not page(banner, "second", "03-02 11:59:51").is_exposed
+    assert banner[banner.user == "off_site"].time.max() == pd.Timestamp("2026-03-02 11:40:00")
 
 
 def test_days_begin_and_end_in_the_given_zone(banner):
     assert {"at_start", "at_end"} <= set(exposures(banner).index)
     assert "before" not in set(banner.user)
     assert not page(banner, "after", "03-11 00:00:00").is_counted
-    assert page(banner, "after", "03-03 12:00:00").is_counted
+    assert page(banner, "after", "03-03 12:00:01").is_counted
     assert page(banner, "at_end", "03-10 23:59:59")["chance: hour of the day"] == 23
 
 
@@ -201,7 +192,7 @@ def test_no_page_is_a_chance_on_a_day_when_nothing_was_served(banner):
 def test_features_count_each_horizon(banner):
     past = page(banner, "past", "03-02 12:00:00")
     counts = [past[f"activity: last {span}"] for span in ["hour", "day", "week", "4 weeks"]]
-    assert counts == [1, 3, 3, 4]
+    assert counts == [2, 4, 4, 5]
     assert past["activity in autos: last week"] == 1
     assert past["activity in autos: hours since last"] == 24
     assert (past["audience intenders: count"], past["audience intenders: hours since last"]) == (
@@ -209,6 +200,14 @@ def test_features_count_each_horizon(banner):
         2,
     )
     assert pd.isna(past["outcome purchase: hours since last"])
+
+
+def test_past_value_is_summed_over_each_span(built):
+    mailed = chances(built, "mail", ZONE).set_index("user").loc["edges"].filter(like="purchase: ")
+    assert mailed["outcome purchase: value, last 2 days"] == 11_100
+    assert mailed["outcome purchase: value, last week"] == 11_111
+    assert (mailed["outcome purchase: last 2 days"], mailed["outcome purchase: count"]) == (3, 5)
+    assert mailed["outcome purchase: last value"] == 10_000
 
 
 def test_nothing_at_or_after_time_zero_changes_a_feature(banner):
@@ -241,9 +240,9 @@ def test_a_dated_mail_is_compared_on_its_day_and_counts_from_the_next(built):
 
 def test_a_click_counts_only_before_the_conversion(banner):
     clicks = exposures(banner).clicks
-    assert list(clicks["late_30"]) == [True] * 5
+    assert list(clicks["clicker"]) == [True] * 5
     assert list(clicks["edges"]) == [False, False, False, True, True]
-    assert not any(clicks["late_31"])
+    assert not any(clicks["off_site"])
     assert not any(any(row) for row in banner[~banner.is_exposed].clicks)
 
 
@@ -254,7 +253,7 @@ def test_one_chance_stands_for_each_user_in_scores(banner):
 
 def test_pooled_placements_share_one_first_exposure(built):
     pooled = exposures(chances(built, "pooled", ZONE))
-    assert pooled.time["on_top"] == pd.Timestamp("2026-03-01 12:00:00")
+    assert pooled.time["on_top"] == pd.Timestamp("2026-03-01 12:00:01")
     assert pooled.filter(like="placement takeover").columns.empty
 
 
@@ -275,8 +274,8 @@ def test_an_audience_study_counts_outsiders_and_their_first_entry(built):
 def test_a_window_counts_once_the_logs_reach_its_end(built):
     """Seventeen times 24 hours after noon on 2 March it is 13:00, since the clocks change."""
     counted = set(exposures(chances(built, "just_finished", ZONE)).index)
-    assert {"edges", "early_3"} <= counted
-    assert not {"late_31", "on_top"} & counted
+    assert {"edges", "off_site"} <= counted
+    assert not {"clicker", "on_top"} & counted
     assert "not finished" in alarms(built, "just_finished")["exposed_left_out", ""].message
 
 

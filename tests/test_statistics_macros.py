@@ -83,6 +83,18 @@ def test_counted_rows_give_the_textbook_interval(run):
     assert (row.amplifier_low, row.amplifier_high) == pytest.approx(tuple(interval), rel=1e-3)
 
 
+def test_the_two_intervals_and_the_p_value_agree_about_no_effect(run):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"g": np.arange(24_000) // 12, "z": np.arange(24_000) % 2, "w": 1})
+    table["y"] = rng.lognormal(table.z * rng.normal(size=2_000)[table.g], 1.5)
+    rows = run("grouped", table)
+    plainly_above = rows.difference > 1.959964 * rows.difference_se
+    assert (plainly_above != (np.log(rows.amplifier) > 1.959964 * rows.log_amplifier_se)).any()
+    above, below = rows.difference_low > 0, rows.difference_high < 0
+    assert (above == (rows.amplifier_low > 1)).all() and (below == (rows.amplifier_high < 1)).all()
+    assert ((above | below) == (rows.p_value < 0.05)).all()
+
+
 def test_unusable_rows_are_left_out_and_counted(run):
     table = random_table(3).astype({"z": float})
     bad = table.head(5).assign(y=[None, np.inf, 1, 1, 1], z=[1, 1, 2, None, 0], w=[1, 1, 1, 1, -1])

@@ -97,6 +97,10 @@ STUDIES = {
         USERS.assign(newsletter=USERS.newsletter & USERS.exposed),
         {"features": ["interest"], "null_outcomes": ["newsletter"]},
     ),
+    "one huge order": (
+        BASE.assign(spend=BASE.converted * 50 + (BASE.user_id == 1) * 500_000),
+        {"outcomes": ["spend"]},
+    ),
     "constants": (
         BASE.assign(one=1, nothing=np.nan, same="x"),
         {"features": ["segment", "one", "nothing", "same"]},
@@ -147,6 +151,7 @@ def test_sound_studies_pass(built, name):
         ("flat scores", "balance", 'out of balance on "segment"'),
         ("no control conversions", "events", "none among the controls"),
         ("twenty exposed", "effective_size", "effective size of only 20"),
+        ("one huge order", "concentration", 'One user holds 99% of "spend" among the exposed'),
         ("exposure copied", "exposure_giveaway", '"leak" all but determines exposure'),
         ("exposure in a label", "exposure_giveaway", '"leak" all but determines exposure'),
         ("exposure in a gap", "exposure_giveaway", '"leak" all but determines exposure'),

@@ -20,6 +20,8 @@
         'names_per_log': 8,
         'screened_users': 50000,
         'minor_sort_share': 0.05,
+        'send_gap': 60 * minute,
+        'longest_send': 180 * minute,
         'rival_ratio': 0.75,
         'rival_feature': 'chance: other placements served in its place',
         'reweight_limit_in_errors': 3,

@@ -31,7 +31,7 @@
         'effective_size': {'warn': 100, 'fail': 30, 'is_floor': true},
         'prior_outcome': {'warn': none, 'fail': 0.25},
         'balance': {'warn': 0.1, 'fail': 0.25},
-        'concentration': {'warn': 0.1, 'fail': 0.2},
+        'concentration': {'warn': 0.15, 'fail': 0.3},
         'events': {'warn': 50, 'fail': 5, 'is_floor': true},
         'possible_rate': {'warn': none, 'fail': 0},
         'rounded_times': {'warn': 600, 'fail': none, 'informs': true},

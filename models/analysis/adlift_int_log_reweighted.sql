@@ -11,6 +11,7 @@ with chances as (
         chances.comparison_id,
         chances.user_key,
         chances.unit_id,
+        chances.moment,
         chances.time_zero,
         chances.closes_at,
         chances.is_counted,
@@ -20,14 +21,15 @@ with chances as (
         on chances.comparison_id = propensities.comparison_id and chances.unit_id = propensities.unit_id
     left join {{ ref('adlift', 'adlift_int_log_unreachable') }} as unreachable
         on chances.comparison_id = unreachable.comparison_id and propensities.cluster_id = unreachable.cluster_id
-    where chances.has_conversion and not chances.is_exposed and unreachable.cluster_id is null
+    where chances.may_precede_conversion and unreachable.cluster_id is null
 ),
 
 timeline as (
     select
         comparison_id,
         user_key,
-        time_zero as moment,
+        moment,
+        time_zero as counts_at,
         added_risk,
         case when is_counted then unit_id end as unit_id,
         closes_at,
@@ -39,7 +41,8 @@ timeline as (
     select
         comparison_id,
         user_key,
-        occurs_at as moment,
+        known_at as moment,
+        occurs_at as counts_at,
         0 as added_risk,
         null as unit_id,
         null as closes_at,
@@ -47,7 +50,7 @@ timeline as (
         conversions,
         amount
     from {{ ref('adlift', 'adlift_int_log_conversions') }}
-    where coalesce(occurs_at < exposed_at, true)
+    where precedes_exposure
 ),
 
 running as (
@@ -62,7 +65,7 @@ windows as (
         comparison_id,
         user_key,
         unit_id,
-        moment as time_zero,
+        counts_at as time_zero,
         closes_at,
         weight
     from running
@@ -74,7 +77,7 @@ weighted_conversions as (
         comparison_id,
         user_key,
         outcome,
-        moment as occurs_at,
+        counts_at as occurs_at,
         conversions,
         amount,
         weight

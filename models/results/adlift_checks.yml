@@ -24,5 +24,5 @@ models:
       - name: status
         description: "`pass`, `warn`, `fail` or `not_evaluated`. A value past its threshold passes if chance can explain it."
       - name: message
-        description: "What happened and what to try. NULL for a pass."
+        description: "What happened and what to try. NULL for a pass, except that `timing` and `rounded_times` always say what was found."
       - {name: run_id, description: '{{ doc("adlift_run_id") }}'}

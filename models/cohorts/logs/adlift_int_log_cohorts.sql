@@ -27,7 +27,7 @@ converters as (
             where conversions.exposed_at < periods.counted_until
             and conversions.occurs_at - conversions.exposed_at between 0 and periods.window_length - 1
         ) as exposed,
-        count(distinct conversions.user_key) filter (where coalesce(conversions.occurs_at < conversions.exposed_at, true)) as control
+        count(distinct conversions.user_key) filter (where conversions.precedes_exposure) as control
     from {{ ref('adlift', 'adlift_int_log_conversions') }} as conversions
     inner join periods on conversions.comparison_id = periods.comparison_id
     group by conversions.comparison_id, conversions.outcome

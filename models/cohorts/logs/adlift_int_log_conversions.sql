@@ -8,6 +8,7 @@ with events as (
         events.user_key,
         events.event_name as outcome,
         events.occurs_at,
+        max(events.known_at) as known_at,
         cast(sum(events.repeats) as bigint) as conversions,
         cast(sum(case when events.amount is null then 0 else events.repeats end) as bigint) as conversions_with_amount,
         coalesce(sum(events.amount * events.repeats), 0) as amount
@@ -27,10 +28,12 @@ select
     events.user_key,
     events.outcome,
     events.occurs_at,
+    events.known_at,
     events.conversions,
     events.conversions_with_amount,
     cast(events.amount as double) as amount,
-    users.exposed_at
+    users.exposed_at,
+    coalesce(events.known_at < users.exposure_moment, true) as precedes_exposure
 from events
 inner join {{ ref('adlift', 'adlift_int_log_users') }} as users
     on events.comparison_id = users.comparison_id and events.user_key = users.user_key

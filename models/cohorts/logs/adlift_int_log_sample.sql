@@ -1,5 +1,5 @@
 -- One row per sampled chance. It is drawn, or has a conversion in its window, or stands for its user.
--- Every chance between a control and its conversion has that conversion in its own window, and so is here.
+-- So is every control chance that a conversion may follow, since reweighting that conversion needs them all.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set unit_id = adlift._hash(['comparisons.seed', 'chances.user_key', 'coalesce(chances.trigger_at, chances.moment)', 'chances.source_key', 'chances.time_zero - chances.moment']) %}
 
@@ -20,6 +20,8 @@ conversions as (
         conversions.comparison_id,
         conversions.user_key,
         conversions.occurs_at,
+        conversions.known_at,
+        floor((conversions.known_at - comparisons.starts_at) / comparisons.window_length) as known_span,
         floor((conversions.occurs_at - comparisons.starts_at) / comparisons.window_length) as span
     from {{ ref('adlift', 'adlift_int_log_conversions') }} as conversions
     inner join comparisons on conversions.comparison_id = comparisons.comparison_id
@@ -31,14 +33,16 @@ spans as (
         user_key,
         span,
         max(in_this_span) as last_in_span,
-        min(in_next_span) as first_in_next_span
+        min(in_next_span) as first_in_next_span,
+        max(known_in_span) as last_known_in_span
     from (
         select
             comparison_id,
             user_key,
             span,
             occurs_at as in_this_span,
-            null as in_next_span
+            null as in_next_span,
+            null as known_in_span
         from conversions
         union all
         select
@@ -46,7 +50,17 @@ spans as (
             user_key,
             span - 1 as span,
             null as in_this_span,
-            occurs_at as in_next_span
+            occurs_at as in_next_span,
+            null as known_in_span
+        from conversions
+        union all
+        select
+            comparison_id,
+            user_key,
+            known_span as span,
+            null as in_this_span,
+            null as in_next_span,
+            known_at as known_in_span
         from conversions
     ) as both_spans
     group by comparison_id, user_key, span
@@ -82,6 +96,8 @@ flagged as (
         {{ adlift._uniform('chances.unit_id', 'draw') }} as draw,
         coalesce(spans.last_in_span >= chances.time_zero or spans.first_in_next_span < chances.closes_at, false)
             as has_conversion,
+        coalesce(spans.last_known_in_span >= chances.moment or spans.first_in_next_span < chances.closes_at, false)
+            and not chances.is_exposed as may_precede_conversion,
         representatives.user_key is not null as stands_for_user
     from chances
     left join spans
@@ -111,7 +127,8 @@ select
     draw,
     stands_for_user,
     has_conversion,
+    may_precede_conversion,
     is_counted and (draw < draw_rate or has_conversion) as is_counted,
     draw < draw_rate as is_drawn
 from flagged
-where draw < draw_rate or stands_for_user or (has_conversion and (is_counted or not is_exposed))
+where draw < draw_rate or stands_for_user or (has_conversion and is_counted) or may_precede_conversion

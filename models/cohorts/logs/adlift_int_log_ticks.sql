@@ -4,8 +4,7 @@
 {{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
 
 with tick_moments as (
-    select * from {{ ref('adlift', 'adlift_int_log_exposed_chances') }}
-    where source_key = 0
+    select * from {{ ref('adlift', 'adlift_int_log_tick_moments') }}
 ),
 
 round_counts as (
@@ -46,26 +45,40 @@ tick_draws as (
     from (select *, {{ adlift._uniform('round_key', 'ticks') }} as luck from user_rounds) as drawn
 ),
 
-ticks as (
+{% set tick_key = adlift._hash(['tick_draws.round_key', 'tick_draws.tick_number']) %}
+-- A send is one decision for each user, however long it takes.
+sends as (
     select
         tick_draws.comparison_id,
         tick_draws.user_key,
+        tick_moments.send_number,
+        min_by(tick_moments.draw_number, {{ tick_key }}) as draw_number
+    from tick_draws
+    inner join tick_moments
+        on
+            tick_draws.comparison_id = tick_moments.comparison_id
+            and tick_moments.draw_number = cast(floor(
+                (tick_draws.round_number - 1 + {{ adlift._uniform(tick_key, 'moment') }}) * tick_draws.exposures / tick_draws.rounds
+            ) as bigint)
+    where tick_draws.known_at < tick_moments.event_at
+    group by tick_draws.comparison_id, tick_draws.user_key, tick_moments.send_number
+),
+
+ticks as (
+    select
+        sends.comparison_id,
+        sends.user_key,
         tick_moments.placement,
         tick_moments.event_at,
         tick_moments.event_day,
         tick_moments.slot,
         tick_moments.time_zero,
         tick_moments.occasion
-    from tick_draws
-    inner join tick_moments
-        on
-            tick_draws.comparison_id = tick_moments.comparison_id
-            and tick_moments.draw_number = cast(floor(
-                (tick_draws.round_number - 1 + {{ adlift._uniform(adlift._hash(['tick_draws.round_key', 'tick_draws.tick_number']), 'moment') }})
-                * tick_draws.exposures / tick_draws.rounds
-            ) as bigint)
-    where tick_draws.known_at < tick_moments.event_at
-)
+    from sends
+    inner join tick_moments on sends.comparison_id = tick_moments.comparison_id and sends.draw_number = tick_moments.draw_number
+    left join tick_moments as own on {{ adlift._same_group(['comparison_id', 'user_key', 'send_number'], 'sends', 'own') }}
+    where own.user_key is null
+),
 
 -- An impression at a trigger's lag would have been put down to that trigger, which leaves no room for a tick.
 select

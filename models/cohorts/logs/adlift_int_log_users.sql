@@ -63,8 +63,9 @@ judged as (
             when exposures.time_zero >= periods.ends_at then {{ step.exposed_later }}
             when exposures.time_zero >= periods.counted_until then {{ step.unfinished }}
         end as timing_step,
+        exposures.moment as exposure_moment,
         exposures.trigger_at as exposure_trigger_at,
-        case when exposures.source_key is null then exposures.moment end as exposure_tick_at
+        exposures.source_key is null and exposures.moment is not null as is_tick
     from {{ ref('adlift', 'adlift_int_log_periods') }} as periods
     cross join ids
     cross join {{ ref('adlift', 'adlift_stg_log_user_list') }} as user_list
@@ -80,7 +81,7 @@ judged as (
 strangers as (
     select
         *,
-        exposure_tick_at is not null and not coalesce(known_at < exposure_tick_at, false) as is_stranger
+        is_tick and not coalesce(known_at < exposure_moment, false) as is_stranger
     from judged
 )
 
@@ -88,6 +89,7 @@ select
     comparison_id,
     user_key,
     exposed_at,
+    exposure_moment,
     exposure_trigger_at,
     saw_base_at,
     joined_at,

@@ -49,7 +49,7 @@ class Calendar:
         """The day before the last ones, if each falls short and together they do beyond chance."""
         logged = self.volumes.where(self.volumes[::-1].cumsum()[::-1] > 0)
         earlier = _same_weekdays(logged, range(1, WEEKS_COMPARED + 1)).median(axis=1)
-        usual = earlier.groupby(earlier.index.dayofweek).ffill()
+        usual = earlier.groupby(earlier.index.day_of_week).ffill()
         is_short = (self.volumes < FULL_SHARE * usual) | ((self.volumes == 0) & ~(usual > 0))
         ending = is_short[::-1].cummin()[::-1]
         expected = usual[ending].sum()

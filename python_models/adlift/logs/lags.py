@@ -19,6 +19,8 @@ MOST_TRIGGERS = 4
 BASE_STEP = 10 * MINUTE
 # Thinner, wider or smaller mass is targeting, not a trigger.
 LEAST_CONTRAST, WIDEST, LEAST_SHARE, LEAST_IMPRESSIONS = 5, 6 * HOUR, 0.005, 5
+# A log likelihood ratio that the best of all stretches does not reach by chance.
+LEAST_EVIDENCE = 20
 TAIL = 0.001
 _AFTER = np.concatenate([np.arange(2 * MINUTE), np.arange(2 * MINUTE, REACH + 1, MINUTE)])
 FINE_EDGES = np.union1d(-_AFTER, _AFTER)
@@ -124,7 +126,7 @@ def _sharpest(neighbours: Neighbours, blame: Floats, number: int) -> Trigger | N
     bins = _bins(edges, neighbours.lag[own])
     mass = np.concatenate([[0], np.bincount(bins, blame[own], len(edges) - 1).cumsum()])
 
-    # Stretches of every length up to 16 bins, and ever coarser beyond.
+    # Every short length, and ever coarser ones beyond.
     lengths = np.unique(np.geomspace(1, len(edges) - 1, 120).astype(int))
     first, length = (each.ravel() for each in np.meshgrid(np.arange(len(edges) - 1), lengths))
     last = np.minimum(first + length, len(edges) - 1)
@@ -133,10 +135,10 @@ def _sharpest(neighbours: Neighbours, blame: Floats, number: int) -> Trigger | N
     first, last, width, inside = (each[allowed] for each in (first, last, width, inside))
     outside = mass[-1] - inside + 1
     density, rest = inside / width, outside / (edges[-1] - edges[0] - width)
-    fit = np.where(
-        density > LEAST_CONTRAST * rest, inside * np.log(density) + outside * np.log(rest), -np.inf
-    )
-    if not np.isfinite(fit).any():
+    even = (mass[-1] + 1) / (edges[-1] - edges[0])
+    evidence = inside * np.log(density / even) + outside * np.log(rest / even)
+    fit = np.where(density > LEAST_CONTRAST * rest, evidence, 0)
+    if fit.max(initial=0) < LEAST_EVIDENCE:
         return None
 
     best = fit.argmax()

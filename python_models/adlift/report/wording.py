@@ -18,6 +18,10 @@ _CHECKS = {
     "exposure_giveaway": "features that give exposure away",
     "outcome_giveaway": "features that give the outcome away",
     "exposed_lost": "exposed users lost",
+    "timing": "when it is served",
+    "prior_outcome": "the outcome before the ad",
+    "concentration": "outcomes held by a few users",
+    "lasting_controls": "controls who stay unexposed",
 }
 _EXAMPLE = re.compile(
     r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
