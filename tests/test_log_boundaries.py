@@ -19,6 +19,8 @@ edges     | outcomes    | 03-04 12:00:01 | purchase | 10000
 edges     | impressions | 03-03 12:00:00 | banner | 2 | yes
 edges     | impressions | 03-04 11:59:59 | banner | 4
 edges     | impressions | 03-04 12:00:00 | banner | 1000
+opener    | activity    | 03-01 15:00:00 | news
+opener    | impressions | 03-01 15:00:01 | banner | 0
 clicker   | activity    | 03-02 12:00:00 | news
 clicker   | impressions | 03-02 12:00:01 | banner | 0 | yes
 clicker   | outcomes    | 03-02 13:00:00 | purchase | 5

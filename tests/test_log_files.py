@@ -56,7 +56,7 @@ def messy(tmp_path_factory, world):
         [activity, activity, anonymous.assign(user_id=0), anonymous.assign(user_id=np.nan)]
     ).sample(frac=1, random_state=0)
     activity["event_at"] = activity.event_at.dt.tz_localize("UTC").dt.tz_convert("Asia/Kolkata")
-    early = impressions.assign(event_at=impressions.event_at - pd.Timedelta(seconds=2))
+    local = impressions.assign(event_at=impressions.event_at - pd.Timedelta(hours=5))
 
     folder = tmp_path_factory.mktemp("files")
     for copy in ["a", "b"]:
@@ -70,10 +70,14 @@ def messy(tmp_path_factory, world):
     tables = {
         "users": world.tables["users"].astype({"user_id": float}).astype({"user_id": str}),
         "activity": activity,
-        "impressions": pd.concat([early.reset_index(names="event_id")] * 2),
     }
     studies = [{**world.studies[0], "name": "other", "window_days": 3}, *world.studies]
-    return build(tmp_path_factory, tables, studies, adlift_outcomes={"path": f"{folder}/*.csv"})
+    pd.concat([local.reset_index(names="event_id")] * 2).to_parquet(folder / "ads.parquet")
+    relations = {
+        "adlift_impressions": {"path": f"{folder}/ads.parquet", "timezone": "Etc/GMT+5"},
+        "adlift_outcomes": {"path": f"{folder}/*.csv"},
+    }
+    return build(tmp_path_factory, tables, studies, **relations)
 
 
 @pytest.fixture(scope="module")
@@ -158,11 +162,7 @@ def test_a_messy_log_gives_the_same_units(clean, messy):
 
 def test_a_messy_log_says_what_is_wrong_with_it(messy):
     raised = alarms(messy, "uplift")
-    assert {key: row.status for key, row in raised.items()} == {
-        ("dominant_id", ""): "warn",
-        ("duplicate_rows", "adlift_activity"): "warn",
-        ("missing_ids", "adlift_activity"): "warn",
-    }
+    assert {key: row.status for key, row in raised.items()} == {("dominant_id", ""): "warn"}
     assert '"0"' in raised["dominant_id", ""].message
 
 
@@ -172,17 +172,22 @@ def test_the_ga4_settings_give_the_same_units(clean, ga4):
     pd.testing.assert_frame_equal(exported, expected, check_like=True)
 
 
-def test_an_active_day_is_one_chance_that_sees_only_earlier_days(broken, world):
+def test_an_active_day_is_one_chance_that_sees_its_activity_and_not_its_outcomes(broken, world):
     days = chances(broken, "uplift").query("not is_tick").astype({"user": int})
     assert not days.duplicated(["user", "time"]).any()
     exposed = days[days.is_exposed].set_index("user")
     first_seen = world.tables["impressions"].groupby("user_id").event_at.min()
-    assert (exposed.time == first_seen[exposed.index].dt.floor("D")).all()
-    activity = world.tables["activity"]
-    earlier = activity[activity.event_at < activity.user_id.map(exposed.time)]
-    earlier = earlier[earlier.event_at.dt.floor("D") != "2026-03-10"]
-    counts = earlier.groupby("user_id").size().reindex(exposed.index, fill_value=0)
-    assert list(exposed["activity: count"]) == list(counts)
+    assert (exposed.time == first_seen[exposed.index].dt.floor("D") + DAY).all()
+
+    def count_before(events, times):
+        earlier = events[events.event_at < events.user_id.map(times)]
+        return list(earlier.groupby("user_id").size().reindex(exposed.index, fill_value=0))
+
+    activity, outcomes = world.tables["activity"], world.tables["outcomes"]
+    logged = activity[activity.event_at.dt.floor("D") != "2026-03-10"]
+    assert list(exposed["activity: count"]) == count_before(logged, exposed.time)
+    sign_ups = outcomes.query("outcome == 'newsletter'")
+    assert list(exposed["outcome newsletter: count"]) == count_before(sign_ups, exposed.time - DAY)
 
 
 def test_outcomes_that_stop_early_shorten_the_study(broken):
@@ -195,9 +200,9 @@ def test_outcomes_that_stop_early_shorten_the_study(broken):
 @pytest.mark.parametrize(
     ("check", "subject", "status", "words"),
     [
-        ("missing_days", "adlift_activity", "warn", "first on 2026-03-10"),
-        ("duplicate_rows", "adlift_outcomes", "warn", "map an event_id"),
-        ("missing_values", "purchase", "warn", "worth nothing"),
+        ("missing_days", "adlift_activity", "fail", "such as 2026-03-10"),
+        ("rounded_times", "", "warn", "only to the day"),
+        ("missing_values", "purchase", "fail", "their total is too low"),
         ("outcomes_only_after_ads", "purchase", "fail", "100% saw some ad"),
         ("exposed_lost", "", "warn", "unknown until their first impression"),
     ],

@@ -51,7 +51,7 @@ def uplift(built):
 @pytest.fixture(scope="module")
 def first_seen(world):
     banners = world.tables["impressions"].query("placement == 'banner'")
-    return banners.groupby("user_id").event_at.min() - pd.Timedelta(seconds=5)
+    return banners.groupby("user_id").event_at.min()
 
 
 def test_every_kind_finds_its_truth(built, world):

@@ -23,7 +23,7 @@ def logs():
     """Everyone buys after their last page. The exposed see one page, and the banner on it."""
     opens = pd.Timestamp("2026-03-01 08:00")
     activity = pd.DataFrame(
-        {"user_id": user, "event_at": opens + pd.Timedelta(minutes=page)}
+        {"user_id": user, "event_at": opens + pd.Timedelta(seconds=61 * page)}
         for user, pages in (PAGES | {f"exposed {n}": 1 for n in range(EXPOSED)}).items()
         for page in range(pages)
     )
@@ -59,7 +59,7 @@ def controls(project):
         join {WORK}_int_weighted_units using (unit_id, is_exposed)
         left join (from {WORK}_int_log_reweighted where measure = 1) using (unit_id)
         where not is_exposed
-        order by event_at desc
+        order by moment desc
     """).set_index("user_id")
 
 

@@ -70,7 +70,7 @@
 
 {#
     A study's `numbers`, `labels` and `segments` in the order of their slots, each a list of {name, sql}.
-    The SQL reads from `chances`, `histories`, `rivals`, `attributes` and `periods`.
+    The SQL reads from `chances`, `histories`, `outcome_histories`, `rivals`, `attributes` and `periods`.
 #}
 {% macro _log_features(study, signals) %}
     {% set features, attributes = {}, adlift._user_attributes(study) %}
@@ -92,7 +92,7 @@
     ]) %}
 
     {% for statistic in adlift._past_statistics(study, signals) %}
-        {% set column = 'histories.' ~ statistic.column %}
+        {% set column = ('outcome_histories.' if statistic.of.startswith('outcome ') else 'histories.') ~ statistic.column %}
         {% do features.numbers.append({
             'name': statistic.name,
             'sql': {'age': column ~ ' / ' ~ adlift._duration(hours=1) ~ 'e0', 'last_value': column}.get(statistic.figure, 'coalesce(' ~ column ~ ', 0)'),

@@ -11,7 +11,7 @@ with chances as (
         chances.comparison_id,
         chances.user_key,
         chances.unit_id,
-        chances.moment,
+        chances.earliest as moment,
         chances.time_zero,
         chances.closes_at,
         chances.is_counted,

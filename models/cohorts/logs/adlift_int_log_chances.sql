@@ -1,7 +1,7 @@
 -- One row per comparison and chance: a moment at which a user, not yet exposed, could have been.
 -- adlift_int_log_arrivals explains its times.
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set columns = 'comparison_id, user_key, moment, time_zero, source_key, trigger_at, occasion, category' %}
+{% set columns = 'comparison_id, user_key, earliest, moment, time_zero, source_key, trigger_at, occasion, category' %}
 
 with chances as (
     select {{ columns }}, true as is_exposed from {{ ref('adlift', 'adlift_int_log_exposed_chances') }}

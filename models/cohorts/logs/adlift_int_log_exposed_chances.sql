@@ -9,6 +9,7 @@ select
     exposures.event_at,
     exposures.event_day,
     exposures.slot,
+    exposures.earliest,
     exposures.moment,
     exposures.time_zero,
     exposures.trigger_at,

@@ -10,10 +10,16 @@
 {% set horizons = spans | map('last') | unique | list %}
 
 with moments as (
-    select distinct
+    select
         user_key,
         moment
     from {{ ref('adlift', 'adlift_int_log_sample') }}
+    union distinct
+    select
+        user_key,
+        earliest as moment
+    from {{ ref('adlift', 'adlift_int_log_sample') }}
+    where earliest < moment
 ),
 
 last_moments as (

@@ -96,7 +96,7 @@ flagged as (
         {{ adlift._uniform('chances.unit_id', 'draw') }} as draw,
         coalesce(spans.last_in_span >= chances.time_zero or spans.first_in_next_span < chances.closes_at, false)
             as has_conversion,
-        coalesce(spans.last_known_in_span >= chances.moment or spans.first_in_next_span < chances.closes_at, false)
+        coalesce(spans.last_known_in_span >= chances.earliest or spans.first_in_next_span < chances.closes_at, false)
             and not chances.is_exposed as may_precede_conversion,
         representatives.user_key is not null as stands_for_user
     from chances
@@ -116,6 +116,7 @@ select
     comparison_id,
     unit_id,
     user_key,
+    earliest,
     moment,
     time_zero,
     closes_at,

@@ -84,6 +84,7 @@ ticks as (
 select
     ticks.comparison_id,
     ticks.user_key,
+    ticks.event_at as earliest,
     ticks.event_at as moment,
     ticks.time_zero,
     0 as source_key,

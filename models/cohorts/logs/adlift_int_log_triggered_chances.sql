@@ -41,8 +41,9 @@ drawn as (
 select
     drawn.comparison_id,
     drawn.user_key,
-    drawn.ends_at + lags.moment - lags.trigger_at as moment,
-    drawn.ends_at + lags.time_zero - lags.trigger_at as time_zero,
+    {% for time in ['earliest', 'moment', 'time_zero'] %}
+        drawn.ends_at + (lags.{{ time }} - lags.trigger_at) as {{ time }},
+    {% endfor %}
     drawn.source_key,
     drawn.ends_at as trigger_at,
     drawn.ends_at as occasion,

@@ -67,6 +67,8 @@ from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
 inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on chances.comparison_id = periods.comparison_id
 left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories
     on chances.user_key = histories.user_key and chances.moment = histories.moment
+left join {{ ref('adlift', 'adlift_int_log_histories') }} as outcome_histories -- noqa: ST11
+    on chances.user_key = outcome_histories.user_key and chances.earliest = outcome_histories.moment
 left join {{ ref('adlift', 'adlift_int_log_rivals') }} as rivals
     on chances.comparison_id = rivals.comparison_id and chances.unit_id = rivals.unit_id
 left join responses on chances.comparison_id = responses.comparison_id and chances.unit_id = responses.unit_id

@@ -63,7 +63,7 @@ judged as (
             when exposures.time_zero >= periods.ends_at then {{ step.exposed_later }}
             when exposures.time_zero >= periods.counted_until then {{ step.unfinished }}
         end as timing_step,
-        exposures.moment as exposure_moment,
+        exposures.earliest as exposure_moment,
         exposures.trigger_at as exposure_trigger_at,
         exposures.source_key is null and exposures.moment is not null as is_tick
     from {{ ref('adlift', 'adlift_int_log_periods') }} as periods

@@ -81,7 +81,8 @@ def find_triggers(neighbours: Neighbours) -> list[Trigger]:
         )
         blame = _blame(left, is_left)
         found = [_sharpest(left, blame, source) for source in np.unique(left.source)]
-        best = max(filter(None, found), key=lambda trigger: trigger.share, default=None)
+        # Where two logs hold the same events they tie, and the later source is taken.
+        best = max(filter(None, found[::-1]), key=lambda each: round(each.share, 6), default=None)
         if best is None:
             break
         triggers.append(replace(best, pairs=pairs[best.pairs]))

@@ -51,6 +51,7 @@ class Timing:
     @cached_property
     def _found(self) -> list[Trigger]:
         times = self.sample.groupby("sample_number")["event_at"].first()
+        # Activity sorts first, so orders that serve as activity too are taken for orders.
         by_source = self._pairs.groupby(["source_log", "source_name"])
         sources = by_source[["source_events", "slot"]].max().itertuples(index=False)
         neighbours = Neighbours(

@@ -29,7 +29,7 @@ with priors as (
     inner join {{ ref('adlift', 'adlift_int_log_sample') }} as chances
         on units.comparison_id = chances.comparison_id and units.unit_id = chances.unit_id
     left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories -- noqa: ST11
-        on chances.user_key = histories.user_key and chances.moment = histories.moment
+        on chances.user_key = histories.user_key and chances.earliest = histories.moment
     inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures on units.comparison_id = measures.comparison_id
     where not measures.is_null_outcome
 ),

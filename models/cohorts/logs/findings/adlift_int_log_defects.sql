@@ -39,13 +39,14 @@ tallies as (
     group by comparison_id, log_name
 ),
 
--- Where times are rounded to hours or days, two events of a user may well look alike.
+-- Where times are rounded, two events of a user may well look alike, though hardly two orders in a minute.
 duplicates as (
     select
         comparison_id,
         log_name,
         case when log_name = 'outcomes' then event_name end as outcome,
-        sum(case when slot < {{ adlift._duration(hours=1) }} then duplicate_rows else 0 end) / nullif(1e0 * sum(events), 0) as share,
+        sum(case when slot = 0 or (log_name = 'outcomes' and slot = {{ adlift._duration(seconds=60) }}) then duplicate_rows else 0 end)
+        / nullif(1e0 * sum(events), 0) as share,
         sum(rows_with_amount) > 0 as has_amounts
     from days
     where is_in_period and purpose in ('placement', 'outcomes')

@@ -2,8 +2,11 @@
 --   source_key, trigger_at  the kind and the end of its trigger event; NULL for a tick, which has none
 --   time_zero               its window opens here. Never before its trigger is over, whatever the clocks say
 --   moment                  its features come from strictly before this
+--   earliest                it cannot have been seen before this. Outcomes from here on may be its effect,
+--                           so they are no features. Before `moment` only where a slot of activity brought it
 --   occasion                the same for impressions that one event brought, or for one day's ticks
 {{ config(enabled=adlift._is_needed('log')) }}
+{% set moment = 'case when source_key is null then event_at when lost_time > 0 then time_zero + 1 else time_zero end' %}
 
 with impressions as (
     select
@@ -31,6 +34,7 @@ searched as (
             impressions.event_at,
             triggers.trigger_rank,
             triggers.slot,
+            triggers.source_log,
             triggers.lag_from,
             triggers.lag_to,
             triggers.typical_lag,
@@ -51,6 +55,7 @@ matches as (
         searched.event_at,
         searched.source_key,
         searched.slot,
+        searched.source_log,
         occasions.ends_at as trigger_at,
         occasions.event_day as trigger_day,
         occasions.category,
@@ -74,8 +79,8 @@ timed as (
         matches.trigger_at,
         matches.trigger_day,
         matches.category,
+        matches.source_log,
         coalesce(matches.slot, impressions.slot) as lost_time,
-        case when matches.slot > 0 then 1 else 0 end as slot_edge,
         greatest(impressions.known_at, coalesce(matches.trigger_at + case when matches.slot = 0 then 1 else 0 end, impressions.known_at))
             as time_zero
     from impressions
@@ -100,6 +105,11 @@ select
     category,
     lost_time,
     time_zero,
-    case when source_key is null then event_at else time_zero + slot_edge end as moment,
+    {{ moment }} as moment,
+    case
+        when source_log = 'activity' and lost_time > 0 and time_zero > event_at
+            then case when time_zero - trigger_at <= lost_time then trigger_at else time_zero end - lost_time + 1
+        else {{ moment }}
+    end as earliest,
     coalesce(trigger_at, -{{ adlift._days_between("date '1970-01-01'", 'event_day') }}) as occasion
 from timed
