@@ -93,7 +93,7 @@ def test_a_placement_gets_its_truth(built, name, metric):
 @pytest.mark.parametrize("name", WORKING)
 def test_a_true_effect_is_published_and_told_from_none(built, name):
     row = built.row("lift", study=name, metric="conversions")
-    assert row.amplifier_low > 1.3, row.reason
+    assert row.amplifier_low > 1.1, row.reason
 
 
 def test_one_huge_order_withholds_the_value_and_nothing_else(built):

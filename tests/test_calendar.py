@@ -50,6 +50,10 @@ def test_a_day_that_is_all_but_empty_is_a_gap_and_a_closed_sunday_is_not():
     assert read(volumes).gaps() == list(DAYS[[-20, -11]].date)
 
 
+def test_the_days_after_a_huge_send_are_not_stray():
+    assert Calendar.of_log(log(back_9=500), has_bursts=True).volumes.index[-1] == DAYS[-1]
+
+
 def test_weekly_sends_do_not_run_to_their_end():
     assert read(log()).runs_to_its_end
     assert not read(log()[::7]).runs_to_its_end

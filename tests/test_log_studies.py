@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from adlift.simulation import simulate
+from adlift.simulation import daily_log, simulate
 from tests.logs import chances, of_study, save_logs
 
 WEEK = pd.Timedelta(days=7)
@@ -13,7 +13,10 @@ WEEK = pd.Timedelta(days=7)
 @pytest.fixture(scope="module")
 def world():
     """The daily log, a mail that does nothing, sent at 9:30 and mostly to the young, and a bot."""
-    world = simulate("ad_log", 30_000)
+    with pytest.MonkeyPatch.context() as patch:
+        # Strong enough for so few users to tell every effect from none.
+        patch.setattr(daily_log, "BOOSTS", {"banner": 2.0, "takeover": 2.2})
+        world = simulate("ad_log", 30_000)
     users, rng = world.tables["users"], np.random.default_rng(0)
     mails = [
         users.loc[rng.random(len(users)) < np.where(users.age < 40, 0.6, 0.3), ["user_id"]].assign(
@@ -60,6 +63,7 @@ def test_every_kind_finds_its_truth(built, world):
             keys = {"study": study, "outcome": outcome, "metric": "converters"}
             row = built.row("estimates", **keys, estimator="doubly_robust")
             assert abs(np.log(row.amplifier / truth)) < 3 * row.log_amplifier_se < 0.6
+            assert truth == 1 or row.amplifier_low > 1.2
     assert set(built.table("lift").query("study != 'running'").verdict) <= {"pass", "warn"}
 
 

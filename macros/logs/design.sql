@@ -4,6 +4,7 @@
     {{ return({
         'slots': [60 * minute, 30 * minute, 15 * minute, 5 * minute, minute],
         'rounded_hours': 4,
+        'filling_days': 3,
         'lag_reach': adlift._duration(hours=26),
         'timed_placements': 30,
         'timed_events': 3000,

@@ -23,7 +23,7 @@ with studies as (
 ),
 
 -- A log ends with its last full day. Impressions may also just stop, so they end only if they break off
--- while running daily, and on another day than the study's last.
+-- while running daily, and not within a day of the study's last.
 series as (
     select
         studies.comparison_id,
@@ -43,6 +43,16 @@ others_end as (
     group by comparison_id
 ),
 
+-- A longer decline is a campaign that winds down, not a log that is still filling.
+impressions_end as (
+    select
+        last_day,
+        case when {{ adlift._days_between('last_full_day', 'last_day') }} <= {{ adlift._log_design().filling_days }} then last_full_day else last_day end
+            as last_full_day
+    from {{ ref('adlift', 'adlift_stg_log_coverage') }}
+    where log_name = 'impressions' and runs_to_its_end
+),
+
 ends as (
     select
         comparison_id,
@@ -52,13 +62,12 @@ ends as (
     union all
     select
         studies.comparison_id,
-        coverage.log_name,
-        {{ adlift._end_of_day('coverage.last_day') }} - 1 as last_known_at
+        'impressions' as log_name,
+        {{ adlift._end_of_day('impressions_end.last_full_day') }} - 1 as last_known_at
     from studies
     inner join others_end on studies.comparison_id = others_end.comparison_id
-    inner join {{ ref('adlift', 'adlift_stg_log_coverage') }} as coverage
-        on coverage.log_name = 'impressions' and others_end.last_full_day > coverage.last_day
-    where coverage.runs_to_its_end and coalesce(coverage.last_day <> studies.end_day, true)
+    inner join impressions_end on others_end.last_full_day > impressions_end.last_full_day
+    where coalesce(abs({{ adlift._days_between('studies.end_day', 'impressions_end.last_day') }}) > 1, true)
 ),
 
 log_ends as (

@@ -20,7 +20,7 @@ class Calendar:
     """Rows on every day from the first to the last, stray dates left out."""
 
     @classmethod
-    def of_log(cls, volumes: pd.Series) -> "Calendar":
+    def of_log(cls, volumes: pd.Series, has_bursts: bool = False) -> "Calendar":
         """`volumes` is indexed by the days that have rows, in order."""
         silence = volumes.index.to_series().diff().dt.days
         share_from_here = volumes[::-1].cumsum()[::-1] / volumes.sum()
@@ -29,7 +29,9 @@ class Calendar:
             (silence > 365) & (share_from_here <= 0.5)
         )
         kept = volumes[~breaks.cummax()]
-        days = kept.index[kept >= STRAY_SHARE * _typical(kept)]
+        # Beside a mail to everyone, a day of banners is small and not stray.
+        usual = kept.median() if has_bursts else _typical(kept)
+        days = kept.index[kept >= STRAY_SHARE * usual]
         return cls(kept.reindex(pd.date_range(days[0], days[-1]), fill_value=0))
 
     def of_part(self, volumes: pd.Series) -> "Calendar":

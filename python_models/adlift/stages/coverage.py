@@ -27,7 +27,7 @@ def measure(warehouse: Warehouse, volumes: Relation) -> Relation:
     rows = []
     for log_name, log in days.groupby("log_name"):
         whole = log[log["event_name"].isna()]
-        calendar = Calendar.of_log(whole["volume"])
+        calendar = Calendar.of_log(whole["volume"], has_bursts=log_name == "impressions")
         rows.append({"log_name": log_name, **_described(calendar, whole)})
         rows += [
             {"log_name": log_name, "event_name": name}
