@@ -122,7 +122,8 @@ def main() -> None:
         return
     cases = [(name, lift) for name in given.placements for lift in given.lifts] * given.seeds
     # With one seed, all placements would share their users' luck.
-    runs = (shop(*case, given.users, seed) for seed, case in enumerate(cases, given.first_seed))
+    seeded = enumerate(cases, given.first_seed)
+    runs = (shop(name, lift, given.users, seed) for seed, (name, lift) in seeded)
     summarise(pd.concat(runs), ["study"])
 
 

@@ -1,4 +1,4 @@
-"""A defect of the logs is corrected where its cause is clear, and else withholds what it could move."""
+"""A defect is corrected where its cause is clear, and else withholds what it could move."""
 
 import numpy as np
 import pandas as pd
@@ -126,7 +126,9 @@ def test_impressions_that_break_off_shorten_a_study_unless_it_ends_with_them(fre
     common = STUDY | {"placement": "banner", "outcomes": "order"}
     studies = [common | {"name": "cut"}, common | {"name": "ended", "end": "2026-06-18"}]
     build_cohorts(fresh_project, save_logs(fresh_project, tables) | {"adlift_studies": studies})
-    last_days = [of_study(fresh_project, "log_cohorts", s).last_day[0].day for s in ("cut", "ended")]
+    last_days = [
+        of_study(fresh_project, "log_cohorts", s).last_day[0].day for s in ("cut", "ended")
+    ]
     assert last_days == [11, 18]
     assert "later impressions" in alarms(fresh_project, "cut")["exposed_left_out", ""].message
 

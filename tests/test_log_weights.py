@@ -93,7 +93,11 @@ def test_a_gap_in_past_spend_that_the_weights_leave_withholds_the_value(fresh_pr
     orders = orders.assign(outcome="purchase", value=np.where(who % 2, 90.0, 30.0))
     mailed = users[rng.random(len(users)) < np.where(users % 2, 0.6, 0.3)]
     mails = pd.DataFrame({"user_id": mailed, "event_at": pd.Timestamp("2026-03-01 09:30")})
-    tables = {"activity": orders, "outcomes": orders, "impressions": mails.assign(placement="banner")}
+    tables = {
+        "activity": orders,
+        "outcomes": orders,
+        "impressions": mails.assign(placement="banner"),
+    }
     variables = save_logs(fresh_project, tables) | {"adlift_studies": [STUDY | {"window_days": 7}]}
     fresh_project.dbt("run", "--select", "+adlift_int_propensities", variables=variables)
     with duckdb.connect(fresh_project.database) as connection:

@@ -31,7 +31,7 @@ WRONG_ZONES = {
 
 @pytest.fixture(scope="module")
 def world():
-    """Beside the bank: an ad in New York's time, and a mail that makes 40% come ten minutes later."""
+    """Beside the bank: an ad in New York's time, and a mail that brings 40% in ten minutes."""
     shop = Shop(6_000, seed=7)
     shown = {name: PLACEMENTS[name](shop) for name in FOUND | WRONG_ZONES if name in PLACEMENTS}
     shown["brings_visits"] = PLACEMENTS["big_spender_mail"](shop)

@@ -5,9 +5,9 @@
 {% set statistics = adlift._history_statistics() %}
 {% set spans = [] %}
 {% for statistic in statistics if statistic.horizon %}
-    {% for signal in statistic.signals %}{% do spans.append((signal, statistic.horizon)) %}{% endfor %}
+    {% for signal in statistic.signals %}{% do spans.append({'signal': signal, 'horizon': statistic.horizon, 'key': (signal, statistic.horizon)}) %}{% endfor %}
 {% endfor %}
-{% set horizons = spans | map('last') | unique | list %}
+{% set horizons = spans | map(attribute='horizon') | unique | list %}
 
 with moments as (
     select
@@ -81,9 +81,12 @@ user_signals as (
 ),
 
 spans as (
-    select * from (values (null, null){% for signal, horizon in spans | unique %}, ({{ signal }}, {{ horizon }}){% endfor %}) as given (signal, horizon)
+    {{ adlift._rows({'signal': 'integer', 'horizon': 'bigint'}, spans | unique(attribute='key') | list) }}
     union all
-    select distinct signal, 0 as horizon from signals
+    select distinct
+        signal,
+        0 as horizon
+    from signals
 ),
 
 timeline as (

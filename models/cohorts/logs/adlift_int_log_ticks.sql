@@ -78,7 +78,7 @@ ticks as (
     inner join tick_moments on sends.comparison_id = tick_moments.comparison_id and sends.draw_number = tick_moments.draw_number
     left join tick_moments as own on {{ adlift._same_group(['comparison_id', 'user_key', 'send_number'], 'sends', 'own') }}
     where own.user_key is null
-),
+)
 
 -- An impression at a trigger's lag would have been put down to that trigger, which leaves no room for a tick.
 select

@@ -16,13 +16,22 @@ with served as (
 ),
 
 -- Nobody had a chance on a day, or in a category, in which the placement served nothing.
+{% for name, column in {'days': 'trigger_day', 'categories': 'category'}.items() %}
+    {{ name }} as (
+        select distinct
+            comparison_id,
+            source_key,
+            {{ column }}
+        from served
+    ),
+{% endfor %}
+
 offers as (
     select
         days.*,
         categories.category
-    from (select distinct comparison_id, source_key, trigger_day from served) as days
-    inner join (select distinct comparison_id, source_key, category from served) as categories
-        on days.comparison_id = categories.comparison_id and days.source_key = categories.source_key
+    from days
+    inner join categories on days.comparison_id = categories.comparison_id and days.source_key = categories.source_key
 ),
 
 drawn as (

@@ -3,6 +3,7 @@
 -- look keen. It gives itself away by lacking the silent ones, who are plenty among the served.
 {{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
 {% set given = (adlift._log_relation('users') or {}).get('complete') %}
+{% set expected = '1e0 * unserved_active * served_silent / greatest(served_active, 1)' %}
 
 with counts as (
     select
@@ -19,7 +20,7 @@ with counts as (
 
 judged as (
     select
-        {% set expected = '1e0 * unserved_active * served_silent / greatest(served_active, 1)' %}
+        *,
         {{ expected }} > 20 and unserved_silent < least(0.1 * {{ expected }}, 0.01 * users) as looks_drawn
     from counts
 )

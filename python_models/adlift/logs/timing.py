@@ -173,4 +173,6 @@ class Timing:
 
 def in_seconds(neighbours: pd.DataFrame) -> pd.DataFrame:
     lengths = ["event_at", "lag", "slot"]
-    return neighbours.assign(**{name: np.divide(neighbours[name], MICROSECONDS) for name in lengths})
+    return neighbours.assign(
+        **{name: np.divide(neighbours[name], MICROSECONDS) for name in lengths}
+    )

@@ -17,12 +17,21 @@ with controls as (
     where not units.is_exposed and units.weight > 0
 ),
 
+cell_weights as (
+    select
+        comparison_id,
+        cell,
+        sum(weight) as weight
+    from controls
+    group by comparison_id, cell
+),
+
 cells as (
     select
         comparison_id,
         cell,
         floor(5 * {{ adlift._share_below('weight', ['comparison_id'], 'cell') }}) as fifth
-    from (select comparison_id, cell, sum(weight) as weight from controls group by comparison_id, cell) as summed
+    from cell_weights
 ),
 
 fifths as (

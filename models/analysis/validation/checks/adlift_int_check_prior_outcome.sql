@@ -24,7 +24,7 @@ with priors as (
             {% for (comparison_id, measure), prior in priors.items() %}
                 when units.comparison_id = {{ comparison_id }} and measures.measure = {{ measure }} then {{ prior }}
             {% endfor %}
-        end as prior
+        end as prior_outcome
     from {{ ref('adlift', 'adlift_int_weighted_units') }} as units
     inner join {{ ref('adlift', 'adlift_int_log_sample') }} as chances
         on units.comparison_id = chances.comparison_id and units.unit_id = chances.unit_id
@@ -35,7 +35,7 @@ with priors as (
 ),
 
 gaps as (
-    {{ adlift.weighted_effect('priors', 'prior', 'is_exposed', 'weight', ['comparison_id', 'measure'], 'cluster_id') }}
+    {{ adlift.weighted_effect('priors', 'prior_outcome', 'is_exposed', 'weight', ['comparison_id', 'measure'], 'cluster_id') }}
 ),
 
 shares as (
