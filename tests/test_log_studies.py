@@ -96,10 +96,11 @@ def test_features_come_from_the_strict_past(world, uplift):
     )
     past = pairs.assign(age=pairs.time - pairs.event_at).query("event_at < time")
     autos = past[past.category == "autos"]
+    before_trigger = autos[autos.age.between(pd.Timedelta(seconds=6), WEEK)]
     expected = pd.DataFrame(
         {
             "activity: count": past.groupby("unit_id").size(),
-            "activity in autos: last week": autos[autos.age <= WEEK].groupby("unit_id").size(),
+            "activity in autos: last week": before_trigger.groupby("unit_id").size(),
         },
         index=sample.index,
     ).fillna(0)

@@ -93,10 +93,14 @@
 
     {% for statistic in adlift._past_statistics(study, signals) %}
         {% set column = ('outcome_histories.' if statistic.of.startswith('outcome ') else 'histories.') ~ statistic.column %}
-        {% do features.numbers.append({
-            'name': statistic.name,
-            'sql': {'age': column ~ ' / ' ~ adlift._duration(hours=1) ~ 'e0', 'last_value': column}.get(statistic.figure, 'coalesce(' ~ column ~ ', 0)'),
-        }) %}
+        {% set sql = {'age': column ~ ' / ' ~ adlift._duration(hours=1) ~ 'e0', 'last_value': column}.get(statistic.figure, 'coalesce(' ~ column ~ ', 0)') %}
+        {% if statistic.figure == 'count' and statistic.of.startswith('activity in ') %}
+            {# An ad server targets on the pages before the present one, and a learner would only roughly take it off. #}
+            {% set is_trigger = 'chances.category = ' ~ adlift._text(statistic.of.removeprefix('activity in '))
+                ~ ' and chances.earliest = chances.moment and ' ~ lag ~ ' <= ' ~ statistic.horizon %}
+            {% set sql = 'greatest(' ~ sql ~ ' - case when ' ~ is_trigger ~ ' then 1 else 0 end, 0)' %}
+        {% endif %}
+        {% do features.numbers.append({'name': statistic.name, 'sql': sql}) %}
         {% if statistic.of == 'activity' and statistic.figure == 'age' %}
             {% do features.numbers.append({'name': 'chance: active since the trigger', 'sql': 'cast(coalesce(' ~ column ~ ' < ' ~ lag ~ ', false) as integer)'}) %}
         {% endif %}

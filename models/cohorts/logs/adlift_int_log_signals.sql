@@ -171,7 +171,12 @@ with_the_rest as (
         null as pooled_for,
         null as signal_name
     from names
-    where log_name = 'activity' and event_name not in (select labelled.event_name from labelled where labelled.is_part_of_total)
+    where
+        log_name = 'activity'
+        and event_name not in (
+            select labelled.event_name from labelled
+            where labelled.is_part_of_total
+        )
 )
 
 select

@@ -95,12 +95,12 @@ everyone as (
 
 of_arms as (
     select
-        comparison_id,
+        losses.comparison_id,
         'exposed_lost' as check_name,
         cast(null as string) as subject,
-        unknown / reached as value,
+        losses.unknown / losses.reached as value,
         concat_ws('',
-            'Of the exposed users, ', {{ adlift._percent_text('unknown / reached') }},
+            'Of the exposed users, ', {{ adlift._percent_text('losses.unknown / losses.reached') }},
             ' were unknown until their first impression, so nobody can be compared with them',
             case
                 when user_list.is_doubted
@@ -182,6 +182,10 @@ of_arms as (
     where periods.given_spend is not null
 ),
 
+limits as (
+    {{ adlift._rows({'check_name': 'string', 'warn': 'double', 'fail': 'double'}, limits) }}
+),
+
 measured as (
     select
         comparison_id,
@@ -248,5 +252,4 @@ select
     end as status,
     measured.message
 from measured
-inner join ({{ adlift._rows({'check_name': 'string', 'warn': 'double', 'fail': 'double'}, limits) }}) as limits
-    on measured.check_name = limits.check_name
+inner join limits on measured.check_name = limits.check_name

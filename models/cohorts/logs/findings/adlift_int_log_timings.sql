@@ -95,7 +95,11 @@ select
     blurred_seconds as value,
     concat_ws('',
         'Times are known only to the ',
-        case seconds {% for seconds, name in slot_names.items() %} when {{ seconds }} then '{{ name }}'{% endfor %} end,
+        case seconds
+            {% for seconds, name in slot_names.items() %}
+                when {{ seconds }} then '{{ name }}'
+            {% endfor %}
+        end,
         ', so whatever the ad caused inside that time is not counted, and the lift may read low; log times to the second to count it.'
     ) as message
 from longest

@@ -71,8 +71,8 @@ kept as (
         sum(count(*)) over (partition by sampled.subject_id order by sampled.sample_number) as pairs_so_far
     from sampled
     left join near on sampled.subject_id = near.subject_id and sampled.sample_number = near.sample_number
-    group by sampled.subject_id, sampled.sample_number
-    having count(*) < {{ design.timed_pairs }} / 100
+    group by sampled.subject_id, sampled.sample_number -- noqa: AM06
+    having count(near.lag) < {{ design.timed_pairs }} / 100
 ),
 
 source_sizes as (

@@ -4,12 +4,12 @@
 
 with sources as (
     select distinct
-        source_log,
-        source_name,
-        slot,
+        triggers.source_log,
+        triggers.source_name,
+        triggers.slot,
         {{ adlift._source_key('triggers') }} as source_key
     from {{ ref('adlift', 'adlift_int_log_triggers') }} as triggers
-    where log_name = 'impressions'
+    where triggers.log_name = 'impressions'
 )
 
 select
