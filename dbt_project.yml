@@ -1,5 +1,5 @@
 name: adlift
-version: 0.1.0
+version: 0.2.0
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: adlift
 
@@ -12,7 +12,7 @@ flags:
 
 models:
   adlift:
-    +materialized: table
+    +materialized: adlift_table
     +schema: adlift_work
     # Elsewhere only the macros are of use: studies need Python models.
     +enabled: "{{ target.type in ['duckdb', 'adlift_spark'] }}"

@@ -15,7 +15,7 @@ import pandas as pd
 from adlift.simulation import placements
 from adlift.simulation.files import write_files
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import Project
+from harness.project import Project
 
 METRICS = ["conversions", "value"]
 UNKNOWABLE = "hidden_score"

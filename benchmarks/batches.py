@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from benchmarks.project import Project, Variables
+from harness.project import Project, Variables
 
 STUDIES_A_RUN = 50
 

@@ -12,7 +12,7 @@ import pandas as pd
 from adlift.simulation import write
 from benchmarks.batches import results_of
 from benchmarks.measure import apart, measure, print_header, print_row
-from benchmarks.project import Project
+from harness.project import Project
 
 
 def table_strata(seeds: range, users: int, folder: Path) -> pd.DataFrame:

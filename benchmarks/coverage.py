@@ -11,7 +11,7 @@ from adlift.simulation import write
 from benchmarks import peer
 from benchmarks.batches import results_of
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import Project
+from harness.project import Project
 
 WORLDS = ["no_effect", "interactions", "sparse_features", "many_levels"]
 

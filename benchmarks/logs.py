@@ -15,7 +15,7 @@ import pandas as pd
 
 from adlift.simulation import write
 from benchmarks.measure import apart, measure, print_header, print_row
-from benchmarks.project import Project, Variables
+from harness.project import Project, Variables
 
 WORLDS = ["ad_log", "page_log", "off_site_log", "mixed_log", "audience_log"]
 SCALE_SEED = 11

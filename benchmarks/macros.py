@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import Project
+from harness.project import Project
 
 CALLS = {
     "weighted_rate": "weighted_rate('t', 'y', 'w')",

@@ -19,7 +19,7 @@ from benchmarks import false_alarms, paper_figures
 from benchmarks.batches import results_of
 from benchmarks.coverage import summary
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import ROOT, Project
+from harness.project import ROOT, Project
 
 PUBLISHED = ["internet_provider", "phone_system", "auto_synergy", "audience_pool"]
 LEARNERS = ["lightgbm", "logistic", "lasso", "pca", "random_forest"]

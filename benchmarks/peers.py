@@ -11,7 +11,7 @@ from pathlib import Path
 from adlift.simulation import write
 from benchmarks.measure import Cost, apart, measure, print_header, print_row
 from benchmarks.peer import PEERS
-from benchmarks.project import ROOT, Project
+from harness.project import ROOT, Project
 
 
 def compare(world: str, peers: list[str], seed: int, folder: Path) -> None:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.made_up_results import study_rows, write_export
+from harness.made_up_results import study_rows, write_export
 
 
 def main() -> None:

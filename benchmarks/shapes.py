@@ -10,7 +10,7 @@ import duckdb
 
 from adlift.simulation import write
 from benchmarks.measure import apart, measure, print_header, print_row
-from benchmarks.project import Project, Variables
+from harness.project import Project, Variables
 
 Shape = Callable[[Path], list[Variables]]
 

@@ -14,7 +14,7 @@ from pyspark.find_spark_home import _find_spark_home
 
 from adlift.simulation import write
 from benchmarks.measure import apart, print_header, print_row
-from benchmarks.project import Project, Variables
+from harness.project import Project, Variables
 
 # Two executor processes, of one core and 2 GB each.
 LOCAL_CLUSTER = "local-cluster[2,1,2048]"

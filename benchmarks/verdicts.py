@@ -13,7 +13,7 @@ from scipy.special import expit
 from adlift.simulation import simulate
 from benchmarks.batches import results_of
 from benchmarks.measure import print_header, print_row
-from benchmarks.project import Project, Variables
+from harness.project import Project, Variables
 
 FEW_FEATURES = ["page_views", "intent", "age", "mobile", "region", "visits_0", "visits_1"]
 WITH_LEAK = {"features": [*FEW_FEATURES, "leak"]}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.project import Project
+from harness.project import Project
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.project import ROOT
+from harness.project import ROOT
 from tests.tables import base_table
 
 MANUAL = (ROOT / "docs" / "install.md").read_text()

@@ -5,7 +5,7 @@ import pytest
 
 from adlift.simulation import simulate
 from adlift.simulation.campaigns import CAMPAIGNS
-from benchmarks.project import ROOT
+from harness.project import ROOT
 from tests.tables import base_table, study
 
 TRUTH = pd.read_csv(ROOT / "seeds/adlift_demo_truth.csv").set_index("study").true_amplifier

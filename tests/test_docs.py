@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 import adlift
-from benchmarks.project import ROOT
+from harness.project import ROOT
 from tests.tables import base_table
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from adlift.simulation import simulate
-from benchmarks.project import ROOT, Project
+from harness.project import ROOT, Project
 from tests.logs import alarms, build_cohorts, chances, of_study, save_logs
 
 DAY = pd.Timedelta(days=1)

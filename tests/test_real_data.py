@@ -4,7 +4,7 @@ import causaldata
 import pandas as pd
 import pytest
 
-from benchmarks.project import Project
+from harness.project import Project
 from tests import oracles
 
 ESTIMANDS = ["treated", "population", "overlap"]

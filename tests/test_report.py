@@ -14,8 +14,8 @@ import yaml
 from adlift.cli import main
 from adlift.report import wording
 from adlift.report.studies import TABLES
-from benchmarks.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
-from benchmarks.project import ROOT
+from harness.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
+from harness.project import ROOT
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from adlift.cli import main
-from benchmarks.made_up_results import WITHHELD, study_rows, write_export
+from harness.made_up_results import WITHHELD, study_rows, write_export
 
 MARKUP = "<script>alert(1)</script>"
 ODD_LABEL = '$a^$ </text><b id="x">'

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from dbt.cli.main import dbtRunner
 
-from benchmarks.project import ROOT
+from harness.project import ROOT
 from tests.tables import base_table, study
 
 CSV_FILES = {

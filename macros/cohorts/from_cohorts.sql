@@ -9,37 +9,8 @@
 {% endmacro %}
 
 
-{# The columns of a sample of units, whatever sort of study it comes from. #}
-{% macro _unit_columns() %}
-    {{ return({
-        'comparison_id': 'integer',
-        'unit_id': 'bigint',
-        'cluster_id': 'bigint',
-        'draw': 'double',
-        'is_exposed': 'boolean',
-        'is_counted': 'boolean',
-        'is_converter': 'boolean',
-        'user_id': 'string',
-        'item': 'string',
-        'supplied_propensity': 'double',
-        'numbers': adlift._array_type('double'),
-        'labels': adlift._array_type('string'),
-        'segments': adlift._array_type('string'),
-        'outcomes': adlift._array_type('double'),
-        'clicks': adlift._array_type('boolean'),
-    }) }}
-{% endmacro %}
-
-
-{% macro _finding_columns() %}
-    {{ return({
-        'comparison_id': 'integer',
-        'measure': 'integer',
-        'check_name': 'string',
-        'subject': 'string',
-        'value': 'double',
-        'threshold': 'double',
-        'status': 'string',
-        'message': 'string',
-    }) }}
-{% endmacro %}
+{# Whether a measure gets a score for each user: an outcome has one, and in a log study it is `converters`.
+   The query must join adlift_int_comparisons as `comparisons` and adlift_int_measures as `measures`. #}
+{% macro _is_scored() -%}
+    (comparisons.user_scores and not measures.is_null_outcome and (comparisons.kind = 'table' or measures.metric = 'converters'))
+{%- endmacro %}

@@ -1,6 +1,20 @@
-{# The hash that places a user in a fold and a chunk. `user` is a list of expressions. #}
-{% macro _cluster_id(seed, user) %}
-    {{ return(adlift._hash([adlift._text('seed ' ~ seed)] + user)) }}
+{# How far large studies are thinned. docs/method.md gives the reasons. #}
+{% macro _sampling() %}
+    {{ return({
+        'unsampled_units': 200000,
+        'least_draws': 100000,
+        'draws_per_converter': 40,
+        'training_rows': 200000,
+        'training_cells': 10000000,
+        'least_training_zeros': 20000,
+        'training_zeros_per_converter': 15,
+    }) }}
+{% endmacro %}
+
+
+{# A number in [0, 1). Draws from one key for different purposes are unrelated. #}
+{% macro _uniform(key, purpose) %}
+    {{ return('(' ~ adlift._hash([key, adlift._text(purpose)]) ~ ' / 9.223372036854778e18)') }}
 {% endmacro %}
 
 

@@ -1,8 +1,29 @@
-{# Studies need Python models. dbt_project.yml enables the models on the same engines. #}
-{% macro _check_engine() %}
-    {% if target.type not in ['duckdb', 'adlift_spark'] %}
-        {% do adlift._mistake('adlift_studies', 'studies need Python models, which adlift cannot run on a target of type ' ~ target.type ~ '; '
-            ~ ('change its type to adlift_spark' if target.type == 'spark' else 'run them on DuckDB or Spark')
-            ~ ', or remove this var and use only the macros') %}
-    {% endif %}
+{# Studies run on two engines. The private macros of this folder choose between them with this. #}
+{% macro _on(duckdb, spark) %}
+    {{ return(spark if target.type == 'adlift_spark' else duckdb) }}
+{% endmacro %}
+
+
+{# A well-mixed bigint, never negative. xxhash64 would skip a NULL; DuckDB's inner hash only xors. #}
+{% macro _hash(expressions) %}
+    {% set with_nulls = [] %}
+    {% for expression in expressions %}{% do with_nulls.extend([expression, 'isnull(' ~ expression ~ ')']) %}{% endfor %}
+    {{ return(adlift._on(
+        'cast(hash(hash(' ~ expressions | join(', ') ~ ')) >> 1 as bigint)', 'shiftrightunsigned(xxhash64(' ~ with_nulls | join(', ') ~ '), 1)'
+    )) }}
+{% endmacro %}
+
+
+{# Users' text enters SQL only through this. On Spark a backslash escapes, and ${...} names a setting. #}
+{% macro _text(value) %}
+    {% set text = value | string %}
+    {{ return("'" ~ adlift._on(text.replace("'", "''"), text.replace('\\', '\\\\').replace("'", "\\'").replace('${', '$\\{')) ~ "'") }}
+{% endmacro %}
+
+
+{# Named values as JSON, from which Python makes a sentence. #}
+{% macro _facts() %}
+    {% set pairs = [] %}
+    {% for name, sql in kwargs.items() %}{% do pairs.append("'" ~ name ~ "', " ~ sql) %}{% endfor %}
+    {{ return(adlift._on('cast(json_object({}) as string)', 'to_json(named_struct({}))').format(pairs | join(', ')) if pairs else 'cast(null as string)') }}
 {% endmacro %}

@@ -10,8 +10,8 @@
 
 
 {# The instant at which a day is over: the next midnight. #}
-{% macro _end_of_day(day, zone=none) -%}
-    {{ adlift._local_instant(adlift._add_days(day, 1), zone) }}
+{% macro _end_of_day(day) -%}
+    {{ adlift._local_instant(adlift._add_days(day, 1)) }}
 {%- endmacro %}
 
 

@@ -63,11 +63,10 @@
             {{ adlift._leading(group_by, 'terms') }}
             {{ 'terms.adlift_cluster,' if cluster }}
             {% for arm, z in arms.items() %}
-            sqrt(terms.adlift_f) * (
-                terms.adlift_t * (terms.adlift_{{ arm }} - means.{{ arm }}_prediction) / means.target_weight
-                + case when terms.adlift_z = {{ z }} then terms.adlift_w else 0 end
-                * (terms.adlift_y - terms.adlift_{{ arm }} - means.{{ arm }}_residual) / means.{{ arm }}_weight
-            ) as adlift_{{ arm }},
+            sqrt(terms.adlift_f) * {{ adlift._robust_term(
+                'terms.adlift_y', 'terms.adlift_z = ' ~ z, 'terms.adlift_' ~ arm, 'terms.adlift_w / means.' ~ arm ~ '_weight',
+                'terms.adlift_t / means.target_weight', 'means.' ~ arm ~ '_prediction', 'means.' ~ arm ~ '_residual',
+            ) }} as adlift_{{ arm }},
             {% endfor %}
             terms.adlift_f
         from ({{ terms }}) as terms
@@ -111,3 +110,11 @@
     from adlift_means as means
     left join adlift_variances as variances on {{ adlift._same_group(group_by, 'means', 'variances') }}
 {% endmacro %}
+
+
+{# A unit's part of one arm's rate, given its shares of the arm's weight and of the target group's. With
+   the two means taken off, it is the unit's influence on that rate. #}
+{% macro _robust_term(outcome, in_arm, prediction, arm_share, target_share, mean_prediction=0, mean_residual=0) -%}
+    ({{ target_share }} * ({{ prediction }} - {{ mean_prediction }})
+    + case when {{ in_arm }} then 1 else 0 end * {{ arm_share }} * ({{ outcome }} - {{ prediction }} - {{ mean_residual }}))
+{%- endmacro %}

@@ -7,7 +7,12 @@ with cohorts as (
 )
 
 select
-    settings.*,
+    {% for column in [
+        'comparison_id', 'study', 'arm', 'kind', 'estimand', 'learner', 'seed', 'chunks', 'has_propensity', 'has_clicks', 'user_scores',
+        'settings_hash', 'package_version', 'run_id', 'run_at',
+    ] %}
+        settings.{{ column }},
+    {% endfor %}
     cohorts.exposed_users,
     cohorts.control_users,
     cohorts.exposed_units,
@@ -16,7 +21,7 @@ select
     cohorts.control_draw_rate,
     cohorts.first_day,
     cohorts.last_day,
-    cohorts.problem,
+    coalesce(settings.problem, cohorts.problem) as problem,
     -- A log study works out its own spend. One amount for a table study is shared among its arms.
     case
         when settings.kind <> 'table' then cohorts.spend

@@ -121,9 +121,12 @@ select
     results.level,
     results.is_constant,
     case
-        when {{ is_beyond_chance }} then {{ adlift._check_status('balance', 'abs(results.rank_imbalance_after)') }}
+        when results.rank_imbalance_after is null then 'not_evaluated'
+        {% for status in ['fail', 'warn'] %}
+            when {{ is_beyond_chance }} and abs(results.rank_imbalance_after) > limits.{{ status }} then '{{ status }}'
+        {% endfor %}
         -- So large a gap is no pass, even where there are too few users to be sure of it.
-        when results.rank_imbalance_after is null or {{ adlift._breaches('balance', 'fail', 'abs(results.rank_imbalance_after)') }} then 'not_evaluated'
+        when abs(results.rank_imbalance_after) > limits.fail then 'not_evaluated'
         else 'pass'
     end as status,
     {% for column in statistics.mean + statistics.rank + ['rank_imbalance'] %}
@@ -141,3 +144,4 @@ select
 from results
 inner join {{ ref('adlift', 'adlift_int_features') }} as features on {{ adlift._same_group(test[:3], 'results', 'features') }}
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on results.comparison_id = comparisons.comparison_id
+inner join {{ ref('adlift', 'adlift_stg_thresholds') }} as limits on limits.check_name = 'balance'

@@ -1,5 +1,5 @@
 -- One row for each study, arm, check and subject.
-{{ config(materialized='view') }}
+{{ config(materialized='adlift_view') }}
 
 select
     comparisons.study,

@@ -1,5 +1,4 @@
 -- One row for each study with clicks, arm, item and 0/1 outcome: the five groups, where they can be believed.
-{% set limits = adlift._item_limits() %}
 {% set needs_controls = {} %}
 {% for figure, is_causal in adlift._click_figures().items() %}
     {% do needs_controls.update(dict.fromkeys([figure, figure ~ '_low', figure ~ '_high'], is_causal)) %}
@@ -7,22 +6,12 @@
 {% do needs_controls.update(persuaded_min=true, persuaded_max=true, persuaded_max_if_put_off=true) %}
 
 with strata as (
-    {% if adlift._is_needed(keys=['click']) %}
+    {% if adlift._is_needed('click') %}
         select * from {{ ref('adlift', 'adlift_int_click_strata') }}
     {% else %}
-        {% set keys = {'comparison_id': 'integer', 'measure': 'integer', 'item': 'string'} %}
-        {% set sizes = ['exposed_rows', 'control_effective_size', 'post_click_converters', 'control_converters'] %}
-        {{ adlift._rows(dict(dict.fromkeys(sizes + needs_controls | list, 'double'), **keys), []) }}
+        {% set figures = ['comparison_id', 'measure', 'cell_id', 'exposed_rows', 'control_effective_size'] + needs_controls | list %}
+        {{ adlift._no_rows('0e0 as ' ~ figures | join(', 0e0 as ') ~ ", '' as item") }}
     {% endif %}
-),
-
-sized as (
-    select
-        *,
-        least(exposed_rows, coalesce(control_effective_size, 0)) < {{ limits.users }} as has_few_users,
-        post_click_converters < {{ limits.converters }} as has_few_converters,
-        least(post_click_converters, control_converters) < {{ limits.sure_converters }} as is_rough
-    from strata
 ),
 
 judged as (
@@ -31,31 +20,20 @@ judged as (
         comparisons.arm,
         comparisons.run_id,
         measures.outcome,
-        sized.*,
+        strata.*,
         -- Only for the treated are the exposed users' own rates free of the weights.
-        not sized.has_few_users and (verdicts.verdict in ('pass', 'warn') or comparisons.estimand = 'treated') as shows_observed,
-        case
-            when verdicts.verdict not in ('pass', 'warn') then verdicts.verdict
-            when sized.has_few_users or sized.has_few_converters then 'not_estimable'
-            when sized.is_rough then 'warn'
-            else verdicts.verdict
-        end as verdict,
-        case
-            when verdicts.verdict not in ('pass', 'warn') then verdicts.reason
-            when sized.has_few_users
-                then 'The item has fewer than {{ limits.users }} exposed users or comparable controls; fill it in for controls too, or pool small items.'
-            when sized.has_few_converters
-                then 'Fewer than {{ limits.converters }} users converted after a click; check the click column, or gather more data.'
-            when sized.is_rough and verdicts.verdict = 'pass'
-                then 'Fewer than {{ limits.sure_converters }} clickers or controls converted, so the intervals are rough; gather more data.'
-            else verdicts.reason
-        end as reason
+        least(strata.exposed_rows, coalesce(strata.control_effective_size, 0)) >= {{ adlift._threshold('item_size', 'fail') }}
+        and (verdicts.verdict in ('pass', 'warn') or comparisons.estimand = 'treated') as shows_observed,
+        coalesce(cells.verdict, verdicts.verdict) as verdict,
+        coalesce(cells.reason, verdicts.reason) as reason
     from {{ ref('adlift', 'adlift_int_measures') }} as measures
     inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
         on measures.comparison_id = comparisons.comparison_id
     inner join {{ ref('adlift', 'adlift_int_verdicts') }} as verdicts
         on measures.comparison_id = verdicts.comparison_id and measures.measure = verdicts.measure
-    left join sized on measures.comparison_id = sized.comparison_id and measures.measure = sized.measure
+    left join strata on measures.comparison_id = strata.comparison_id and measures.measure = strata.measure
+    left join {{ ref('adlift', 'adlift_int_cell_verdicts') }} as cells
+        on strata.comparison_id = cells.comparison_id and strata.measure = cells.measure and strata.cell_id = cells.cell_id
     where comparisons.has_clicks and measures.metric = 'converters' and not measures.is_null_outcome
 )
 

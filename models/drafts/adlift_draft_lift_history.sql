@@ -1,5 +1,5 @@
 -- One row for each row of this run's adlift_lift, with what is needed to tell runs apart.
-{{ config(materialized='view') }}
+{{ config(materialized='adlift_view') }}
 
 select
     lift.*,

@@ -39,11 +39,12 @@ gains as (
         scored.tcvr,
         scored.cvr,
         scored.target_weight,
-        scored.target_weight * (scored.exposed_prediction - scored.control_prediction)
-        + scored.weight * totals.target_weight * case
-            when scored.is_exposed then (scored.adjusted - scored.exposed_prediction) / nullif(totals.exposed_weight, 0)
-            else (scored.control_prediction - scored.adjusted) / nullif(totals.control_weight, 0)
-        end as gain
+        {% for arm, in_arm in {'exposed': 'scored.is_exposed', 'control': 'not scored.is_exposed'}.items() %}
+            {{ '-' if not loop.first }} {{ adlift._robust_term(
+                'scored.adjusted', in_arm, 'scored.' ~ arm ~ '_prediction',
+                'scored.weight * totals.target_weight / nullif(totals.' ~ arm ~ '_weight, 0)', 'scored.target_weight',
+            ) }}
+        {% endfor %} as gain
     from scored
     inner join totals on scored.comparison_id = totals.comparison_id and scored.measure = totals.measure
 ),

@@ -1,5 +1,5 @@
 -- One row for each study with user scores, arm, user, item and outcome.
-{{ config(materialized='view') }}
+{{ config(materialized='adlift_view') }}
 
 select
     comparisons.study,

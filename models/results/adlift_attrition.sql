@@ -1,1 +1,1 @@
-{{ adlift._result('attrition') }}
+{{ adlift._result() }}

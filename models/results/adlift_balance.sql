@@ -1,1 +1,1 @@
-{{ adlift._result('balance') }}
+{{ adlift._result() }}

@@ -1,1 +1,1 @@
-{{ adlift._result('checks') }}
+{{ adlift._result() }}

@@ -1,1 +1,1 @@
-{{ adlift._result('chunks') }}
+{{ adlift._result() }}

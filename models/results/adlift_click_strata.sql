@@ -1,1 +1,1 @@
-{{ adlift._result('click_strata') }}
+{{ adlift._result() }}

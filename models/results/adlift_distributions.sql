@@ -1,1 +1,1 @@
-{{ adlift._result('distributions') }}
+{{ adlift._result() }}

@@ -1,1 +1,1 @@
-{{ adlift._result('estimates') }}
+{{ adlift._result() }}

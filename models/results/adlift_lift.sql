@@ -1,1 +1,1 @@
-{{ adlift._result('lift') }}
+{{ adlift._result() }}

@@ -1,1 +1,1 @@
-{{ adlift._result('lift_history') }}
+{{ adlift._result() }}

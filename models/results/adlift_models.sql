@@ -1,1 +1,1 @@
-{{ adlift._result('models') }}
+{{ adlift._result() }}

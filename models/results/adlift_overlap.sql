@@ -1,1 +1,1 @@
-{{ adlift._result('overlap') }}
+{{ adlift._result() }}

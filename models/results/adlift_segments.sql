@@ -1,1 +1,1 @@
-{{ adlift._result('segments') }}
+{{ adlift._result() }}

@@ -1,1 +1,1 @@
-{{ adlift._result('selection') }}
+{{ adlift._result() }}

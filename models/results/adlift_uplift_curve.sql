@@ -1,1 +1,1 @@
-{{ adlift._result('uplift_curve') }}
+{{ adlift._result() }}

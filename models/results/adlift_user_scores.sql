@@ -1,1 +1,1 @@
-{{ adlift._result('user_scores') }}
+{{ adlift._result() }}

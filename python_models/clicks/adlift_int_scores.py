@@ -7,6 +7,7 @@ from adlift.session import connect
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     models = dbt.ref("adlift", "adlift_int_score_models")
     inputs = dbt.ref("adlift", "adlift_int_score_inputs")
     return stage.score(connect(session), models, inputs)

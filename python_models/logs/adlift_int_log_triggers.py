@@ -7,6 +7,7 @@ from adlift.stages import triggers
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     subjects = dbt.ref("adlift", "adlift_int_log_timed_names")
     neighbours = dbt.ref("adlift", "adlift_int_log_neighbours")
     return triggers.measure(connect(session), subjects, neighbours)

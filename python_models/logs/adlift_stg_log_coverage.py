@@ -7,5 +7,6 @@ from adlift.stages import coverage
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     volumes = dbt.ref("adlift", "adlift_stg_log_volumes")
     return coverage.measure(connect(session), volumes)

@@ -7,6 +7,7 @@ from adlift.stages import outcome
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     comparisons = dbt.ref("adlift", "adlift_int_comparisons")
     plans = dbt.ref("adlift", "adlift_int_outcome_plans")
     training = dbt.ref("adlift", "adlift_int_outcome_training")

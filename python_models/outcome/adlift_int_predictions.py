@@ -7,6 +7,7 @@ from adlift.stages import outcome
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     models = dbt.ref("adlift", "adlift_int_outcome_models")
     units = dbt.ref("adlift", "adlift_int_units")
     return outcome.score(connect(session), models, units)

@@ -7,6 +7,7 @@ from adlift.stages import propensity
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     comparisons = dbt.ref("adlift", "adlift_int_comparisons")
     models = dbt.ref("adlift", "adlift_int_propensity_models")
     units = dbt.ref("adlift", "adlift_int_units")

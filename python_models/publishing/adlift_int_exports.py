@@ -7,5 +7,6 @@ from adlift.stages import export
 
 
 def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
     publication = dbt.ref("adlift", "adlift_int_publication")
     return export.write(connect(session), publication)

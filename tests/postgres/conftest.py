@@ -12,7 +12,7 @@ import psycopg2
 import pytest
 import yaml
 
-from benchmarks.project import DBT, ROOT
+from harness.project import DBT, ROOT
 
 
 def server_programs():

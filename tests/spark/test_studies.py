@@ -10,7 +10,7 @@ import psutil
 import pytest
 from filelock import FileLock
 
-from benchmarks.project import DBT, ROOT, Project
+from harness.project import DBT, ROOT, Project
 from benchmarks.spark import LOCAL_CLUSTER
 from tests.macro_cases import assert_same
 from tests.spark import inputs

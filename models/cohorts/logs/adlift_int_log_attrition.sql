@@ -2,11 +2,13 @@
 -- can drop more of the exposed than it drops users.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set step = adlift._log_steps() %}
-{% set rules = [{'step': 0, 'rule': 'users in the logs'}] %}
-{% for rule in adlift._log_rules().values() %}{% do rules.append({'step': loop.index, 'rule': rule}) %}{% endfor %}
 
-with rules as (
-    {{ adlift._rows({'step': 'integer', 'rule': 'string'}, rules) }}
+with rules (step, rule) as (
+    values
+    (0, 'users in the logs')
+    {%- for rule in adlift._log_rules().values() %},
+    ({{ loop.index }}, '{{ rule }}')
+    {%- endfor %}
 ),
 
 tallies as (

@@ -50,54 +50,38 @@ costs as (
 ),
 
 placements as (
-    select event_name from {{ ref('adlift', 'adlift_stg_log_days') }}
+    select array_agg(distinct event_name) as known
+    from {{ ref('adlift', 'adlift_stg_log_days') }}
     where log_name = 'impressions'
 ),
 
 unknown_placements as (
     select
-        comparison_id,
-        min(concat_ws('', 'There is no "', event_name, '" in adlift_impressions; ', {{ adlift._name_advice("'impressions'", 'names.event_name') }})) as problem
+        names.comparison_id,
+        min(names.event_name) as event_name
     from names
-    where log_name = 'impressions'
-    group by comparison_id, purpose
-    having count(*) filter (where event_name in (select placements.event_name from placements)) = 0
+    cross join placements
+    where names.log_name = 'impressions'
+    group by names.comparison_id, names.purpose
+    having count(*) filter (where array_contains(placements.known, names.event_name)) = 0
 ),
 
 inputs as (
-    {{ adlift._log_inputs_by_comparison() }}
-),
-
-input_problems as (
-    select
-        inputs.comparison_id,
-        case
-            when matches.ids = 0
-                then concat_ws('', 'adlift_', matches.log_name, ' has no rows with a user id; check it, its "where" and adlift_ignore_ids.')
-            else concat_ws('',
-                'The user ids in adlift_', matches.log_name, ', such as "', matches.unmatched_example,
-                '", match no one in the other inputs; map user_id to the same id everywhere with "columns".'
-            )
-        end as problem,
-        -- An empty input explains why the others match no one. Failing that, suspect the activity log last.
-        case when matches.ids = 0 then 1 when matches.log_name <> 'activity' then 2 else 3 end as priority
-    from inputs
-    inner join {{ ref('adlift', 'adlift_stg_log_matches') }} as matches on inputs.log_name = matches.log_name
-    where inputs.is_required and matches.matched_ids = 0
+    select * from {{ ref('adlift', 'adlift_stg_log_inputs') }}
+    where is_required
 ),
 
 repeated_ids as (
-    select
-        count(*) as ids,
-        min(user_id) as example
-    from {{ ref('adlift', 'adlift_stg_log_ids') }}
+    select count(*) as ids from {{ ref('adlift', 'adlift_stg_log_ids') }}
     where users_rows > 1
 ),
 
 largest_losses as (
     select
         comparison_id,
-        max_by(concat_ws('', rule, ' (', {{ adlift._count_text('exposed_dropped') }}, ')'), exposed_dropped * 100 - step) as rule
+        {% for column in ['step', 'rule', 'exposed_dropped'] %}
+            max_by({{ column }}, exposed_dropped * 100 - step) as largest_{{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
     from {{ ref('adlift', 'adlift_int_log_attrition') }}
     where exposed_dropped > 0
     group by comparison_id
@@ -107,40 +91,47 @@ problems as (
     select
         comparison_id,
         problem,
-        priority
-    from input_problems
+        0 as priority
+    from {{ ref('adlift', 'adlift_stg_comparisons') }}
+    where problem is not null
     union all
     select
         inputs.comparison_id,
-        concat_ws('',
-            'User ids are repeated in adlift_users (', {{ adlift._count_text('repeated_ids.ids') }}, ' of them, such as "', repeated_ids.example,
-            '"); give each user one row, or list a placeholder in adlift_ignore_ids.'
-        ) as problem,
+        {{ adlift._facts(problem="case when matches.ids = 0 then 'no_ids' else 'no_matches' end", log_name='matches.log_name') }} as problem,
+        -- An empty input explains why the others match no one. Failing that, suspect the activity log last.
+        case when matches.ids = 0 then 1 when matches.log_name <> 'activity' then 2 else 3 end as priority
+    from inputs
+    inner join {{ ref('adlift', 'adlift_stg_log_matches') }} as matches on inputs.log_name = matches.log_name
+    where matches.matched_ids = 0
+    union all
+    select
+        inputs.comparison_id,
+        {{ adlift._facts(problem="'repeated_users'", ids='repeated_ids.ids') }} as problem,
         4 as priority
     from inputs
     cross join repeated_ids
-    where inputs.log_name = 'users' and inputs.is_required and repeated_ids.ids > 0
+    where inputs.log_name = 'users' and repeated_ids.ids > 0
     union all
     select
-        comparison_id,
-        problem,
+        unknown_placements.comparison_id,
+        {{ adlift._facts(problem="'unknown_name'", log_name="'impressions'", name='unknown_placements.event_name', known='placements.known') }} as problem,
         5 as priority
     from unknown_placements
+    cross join placements
     union all
     select
         periods.comparison_id,
         case
-            when sizes.exposed_units > 0
-                then 'The control group is empty: no user had a chance to be exposed and was not; check that adlift_activity covers everyone.'
-            when periods.counted_until <= periods.starts_at or losses.rule like '{{ adlift._log_rules().unfinished }}%'
-                then concat_ws('',
-                    'There is nothing to count yet: no exposed user has a finished ', periods.window_days, '-day window',
-                    {{ adlift._log_end_advice('periods') }}
-                )
-            else concat_ws('',
-                'The exposed group is empty: nobody counts as first exposed from ', periods.first_day, ' to ', periods.last_day,
-                ', most often for the reason "' || losses.rule || '"', '; check the dates, and see adlift_attrition.'
-            )
+            when sizes.exposed_units > 0 then {{ adlift._facts(problem="'no_controls'") }}
+            when periods.counted_until <= periods.starts_at or losses.largest_step = {{ adlift._log_steps().unfinished }}
+                then {{ adlift._facts(
+                    problem="'unfinished'", window_days='periods.window_days', first_log_to_end='periods.first_log_to_end',
+                    last_day=adlift._local_day('periods.complete_through'),
+                ) }}
+            else {{ adlift._facts(
+                problem="'nobody_exposed'", first_day='periods.first_day', last_day='periods.last_day',
+                rule='losses.largest_rule', users='losses.largest_exposed_dropped',
+            ) }}
         end as problem,
         6 as priority
     from periods

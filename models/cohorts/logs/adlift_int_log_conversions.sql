@@ -9,8 +9,16 @@ with events as (
         events.event_name as outcome,
         events.occurs_at,
         max(events.known_at) as known_at,
-        cast(sum(events.repeats) as bigint) as conversions,
-        cast(sum(case when events.amount is null then 0 else events.repeats end) as bigint) as conversions_with_amount,
+        -- Rows of one exact moment that have no event_id are the lines of one order.
+        {% set is_line = 'events.slot = 0 and not events.has_event_id' %}
+        {% for name, repeats in {
+            'conversions': 'events.repeats',
+            'conversions_with_amount': 'case when events.amount is not null then events.repeats end',
+        }.items() %}
+            cast(
+                coalesce(sum({{ repeats }}) filter (where not ({{ is_line }})), 0) + coalesce(max({{ repeats }}) filter (where {{ is_line }}), 0) as bigint
+            ) as {{ name }},
+        {% endfor %}
         coalesce(sum(events.amount * events.repeats), 0) as amount
     from {{ ref('adlift', 'adlift_stg_log_events') }} as events
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names

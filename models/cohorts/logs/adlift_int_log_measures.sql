@@ -1,5 +1,7 @@
 -- One row per comparison, outcome and metric. An outcome has a value only if its log gives it one.
-{{ config(enabled=adlift._is_needed('log')) }}
+{% if not adlift._is_needed('log') %}
+{{ adlift._no_rows('0 as measure') }}
+{% else %}
 
 with outcomes as (
     select
@@ -18,8 +20,17 @@ with outcomes as (
     group by names.comparison_id, names.purpose, names.log_name, names.event_name, names.name_order
 ),
 
-metrics as (
-    {{ adlift._rows({'metric': 'string'}, [{'metric': 'converters'}, {'metric': 'conversions'}, {'metric': 'value'}]) }}
+metrics (metric) as (
+    values ('converters'), ('conversions'), ('value')
+),
+
+logged as (
+    select
+        log_name,
+        array_agg(distinct event_name) as known
+    from {{ ref('adlift', 'adlift_stg_log_days') }}
+    where log_name in ('outcomes', 'audiences')
+    group by log_name
 )
 
 select
@@ -34,13 +45,12 @@ select
     case when metrics.metric = 'value' and outcomes.has_refunds then 'numeric' else 'count' end as family,
     case
         when not outcomes.is_logged
-            then concat_ws(
-                '', 'There is no "', outcomes.outcome, '" in adlift_', outcomes.log_name, '; ',
-                {{ adlift._name_advice('outcomes.log_name', 'outcomes.outcome') }}
-            )
+            then {{ adlift._facts(problem="'unknown_name'", log_name='outcomes.log_name', name='outcomes.outcome', known='logged.known') }}
     end as problem
 from outcomes
+left join logged on outcomes.log_name = logged.log_name
 inner join metrics
     on
         metrics.metric = 'converters'
         or (outcomes.purpose = 'outcomes' and (metrics.metric = 'conversions' or outcomes.has_values))
+{% endif %}

@@ -3,23 +3,10 @@
 --   counted_until          those before it have a finished window
 --   chances_until          chances up to here may fall in a counted window, and so are scored
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set complete_through = adlift._complete_through() %}
-{% set studies = [] %}
-{% for study in adlift._studies('log') %}
-    {% do studies.append(dict(study, comparison_id=study.arms[0].comparison_id, item=study.placement | sort | join(', '),
-        has_eligibility=study.eligible is not none)) %}
-{%- endfor %}
 
 with studies as (
-    {{ adlift._rows({
-        'comparison_id': 'integer',
-        'item': 'string',
-        'has_eligibility': 'boolean',
-        'start_day': 'date',
-        'end_day': 'date',
-        'last_days': 'integer',
-        'window_days': 'bigint',
-    }, studies) }}
+    select * from {{ ref('adlift', 'adlift_stg_comparisons') }}
+    where kind <> 'table'
 ),
 
 -- A log ends with its last full day. Impressions may also just stop, so they end only if they break off
@@ -81,16 +68,15 @@ log_ends as (
 
 horizons as (
     select
-        studies.*,
-        settings.kind,
-        settings.seed,
-        settings.user_scores,
-        coalesce(settings.study_spend, settings.arm_spend) as given_spend,
+        {% for column in ['comparison_id', 'kind', 'seed', 'user_scores', 'has_eligibility', 'start_day', 'end_day', 'last_days', 'window_days'] %}
+            studies.{{ column }},
+        {% endfor %}
+        studies.placements as item,
+        coalesce(studies.study_spend, studies.arm_spend) as given_spend,
         studies.window_days * {{ adlift._duration(days=1) }} as window_length,
-        {{ complete_through or 'log_ends.last_known_at' }} as complete_through,
-        {{ 'cast(null as string)' if complete_through else 'log_ends.log_name' }} as first_log_to_end -- noqa: AL09
+        coalesce(studies.complete_through, log_ends.last_known_at) as complete_through,
+        case when studies.complete_through is null then log_ends.log_name end as first_log_to_end
     from studies
-    inner join {{ ref('adlift', 'adlift_stg_comparisons') }} as settings on studies.comparison_id = settings.comparison_id
     left join log_ends on studies.comparison_id = log_ends.comparison_id
 ),
 

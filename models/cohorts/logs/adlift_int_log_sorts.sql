@@ -1,6 +1,6 @@
 -- One row per comparison and sort of chance: a kind of trigger event, or ticks under the source_key 0.
 -- A sort that brings few of the exposures needs only a random share of its controls.
-{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 select
     comparison_id,

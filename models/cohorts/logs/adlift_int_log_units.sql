@@ -1,26 +1,19 @@
 -- One row per comparison and sampled chance, in the shape that every sort of study shares.
+-- The planned arrays read from joins that nothing else here mentions.
+-- noqa: disable=ST11
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set signals = adlift._log_signals() %}
-{% set measure_counts = {} %}
-{% for measure in adlift._log_measures() | sort(attribute='measure') %}{% do measure_counts.update({measure.comparison_id: measure.measure}) %}{% endfor %}
-{% set studies = [] %}
-{% for study in adlift._studies('log') %}
-    {% set comparison_id = study.arms[0].comparison_id %}
-    {% set outcomes, clicks = [], [] %}
-    {% for measure in range(1, measure_counts.get(comparison_id, 0) + 1) %}
-        {% do outcomes.append({'sql': 'coalesce(responses.observed_' ~ measure ~ ', 0)'}) %}
-        {% do clicks.append({'sql': 'coalesce(clickers.first_click_at <= coalesce(responses.first_at_' ~ measure ~ ', chances.closes_at), false)'}) %}
-    {% endfor %}
-    {% do studies.append(dict(adlift._log_features(study, signals), comparison_id=comparison_id, outcomes=outcomes, clicks=clicks if study.click else none)) %}
-{% endfor %}
 
-with responses as (
+with chances as (
+    select
+        *,
+        extract(hour from {{ adlift._wall_time('time_zero') }}) as hour_of_day
+    from {{ ref('adlift', 'adlift_int_log_sample') }}
+),
+
+responses as (
     select
         comparison_id,
-        {% for measure in range(1, measure_counts.values() | max | default(0) + 1) %}
-            max(case when measure = {{ measure }} then observed end) as observed_{{ measure }},
-            max(case when measure = {{ measure }} then first_at end) as first_at_{{ measure }},
-        {% endfor %}
+        {{ adlift._planned('responses', 'adlift_int_log_plans', '') }}
         unit_id
     from {{ ref('adlift', 'adlift_int_log_responses') }}
     group by comparison_id, unit_id
@@ -40,7 +33,7 @@ scored_ids as (
         user_id,
         true as stands_for_user
     from {{ ref('adlift', 'adlift_stg_log_ids') }}
-    where {{ 'true' if adlift._studies('log') | selectattr('user_scores') | list else 'false' }}
+    where (select bool_or(periods.user_scores) from {{ ref('adlift', 'adlift_int_log_periods') }} as periods)
 )
 
 select
@@ -53,27 +46,19 @@ select
     responses.unit_id is not null as is_converter,
     scored_ids.user_id,
     periods.item,
-    {% for name, type in {'numbers': 'double', 'labels': 'string', 'segments': 'string', 'outcomes': 'double', 'clicks': 'boolean'}.items() %}
-        case
-            {% for study in studies if study[name] is not none %}
-                when chances.comparison_id = {{ study.comparison_id }} then {{ adlift._array(study[name] | map(attribute='sql'), type) }}
-            {% else %}
-                when false then {{ adlift._array([], type) }}
-            {% endfor %}
-        end as {{ name }},
-    {% endfor %}
+    {{ adlift._planned('arrays', 'adlift_int_log_plans', '') }}
     cast(null as double) as supplied_propensity
-from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
+from chances
 inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on chances.comparison_id = periods.comparison_id
 left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories
     on chances.user_key = histories.user_key and chances.moment = histories.moment
-left join {{ ref('adlift', 'adlift_int_log_histories') }} as outcome_histories -- noqa: ST11
+left join {{ ref('adlift', 'adlift_int_log_histories') }} as outcome_histories
     on chances.user_key = outcome_histories.user_key and chances.earliest = outcome_histories.moment
 left join {{ ref('adlift', 'adlift_int_log_rivals') }} as rivals
     on chances.comparison_id = rivals.comparison_id and chances.unit_id = rivals.unit_id
 left join responses on chances.comparison_id = responses.comparison_id and chances.unit_id = responses.unit_id
 left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
     on chances.comparison_id = attributes.comparison_id and chances.user_key = attributes.user_key
-left join clickers -- noqa: ST11
+left join clickers
     on chances.comparison_id = clickers.comparison_id and chances.user_key = clickers.user_key and chances.is_exposed = clickers.is_exposed
 left join scored_ids on chances.user_key = scored_ids.user_key and chances.stands_for_user = scored_ids.stands_for_user

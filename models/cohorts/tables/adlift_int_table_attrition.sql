@@ -1,12 +1,12 @@
 -- One row for each table study and rule, filed under the study's first comparison. Where users have
 -- a row for each item, these count rows.
-{% set rules = [{'step': 0, 'rule': 'rows of the table'}] %}
-{% for step, rule in adlift._table_rules().items() %}
-    {% do rules.append({'step': step, 'rule': rule}) %}
-{% endfor %}
-
-with rules as (
-    {{ adlift._rows({'step': 'integer', 'rule': 'string'}, rules) }}
+with rules (step, rule) as (
+    values
+    (0, 'rows of the table'),
+    (1, 'no user id, or a placeholder'),
+    (2, 'not eligible'),
+    (3, 'exposure missing or unreadable'),
+    (4, 'neither exposed nor control')
 )
 
 select
@@ -23,6 +23,6 @@ select
     {% endfor %}
 from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
 cross join rules
-left join {{ ref('adlift', 'adlift_int_table_tallies') }} as tallies on settings.study = tallies.study
+left join {{ ref('adlift', 'adlift_int_table_tallies') }} as tallies on settings.study_id = tallies.study_id and tallies.measure = 1
 where settings.kind = 'table' and settings.arm_number = 1
 group by settings.comparison_id, rules.step, rules.rule

@@ -1,21 +1,11 @@
 -- One row for each comparison and feature or segment of the table studies: the name of its slot.
-{% set features = [] %}
-{% for study in adlift._table_studies() %}
-    {% for type in ['number', 'label', 'segment'] %}
-        {% for feature in study.source[type ~ 's'] %}
-            {% do features.append({'study': study.name, 'feature': feature.name, 'feature_type': type, 'slot': loop.index}) %}
-        {% endfor %}
-    {% endfor %}
-{% endfor %}
-
-with features as (
-    {{ adlift._rows({'study': 'string', 'feature': 'string', 'feature_type': 'string', 'slot': 'integer'}, features) }}
-)
+{{ config(materialized='adlift_view') }}
 
 select
     settings.comparison_id,
-    features.feature,
-    features.feature_type,
-    features.slot
+    used.name as feature,
+    used.role as feature_type,
+    used.slot
 from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
-inner join features on settings.study = features.study
+inner join {{ ref('adlift', 'adlift_stg_columns') }} as used on settings.study_id = used.study_id
+where settings.kind = 'table' and used.role in ('number', 'label', 'segment')

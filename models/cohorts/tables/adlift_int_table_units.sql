@@ -1,46 +1,61 @@
 -- One row for each comparison and sampled row of the table studies: every converter, the others by
 -- hash, and the rest only where they need a score.
--- The user's own columns arrive unqualified, and without a study nothing reads `sides`.
--- noqa: disable=RF02,ST03
+{% set draw = adlift._uniform('table_rows.unit_id', 'draw') %}
+{% set rates = adlift._built_rows(
+    'adlift_int_table_cohorts',
+    'select study_id, max(exposed_draw_rate), max(control_draw_rate) from {} join ' ~ ref('adlift', 'adlift_stg_comparisons').render()
+    ~ ' using (comparison_id) where not user_scores and least(exposed_draw_rate, control_draw_rate) < 1 group by study_id',
+) %}
+
 with sides as (
     {% for side in ['exposed', 'control'] %}
         {{ 'union all' if not loop.first }}
         select
-            settings.study as adlift_study,
-            settings.comparison_id as adlift_comparison_id,
-            {{ 'settings.arm_number' if side == 'exposed' else 0 }} as adlift_side_arm,
-            cohorts.{{ side }}_draw_rate as adlift_draw_rate
+            settings.study_id,
+            settings.comparison_id,
+            settings.user_scores,
+            {{ 'settings.arm_number' if side == 'exposed' else 0 }} as arm_number,
+            cohorts.{{ side }}_draw_rate as draw_rate
         from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
-        inner join {{ ref('adlift', 'adlift_int_table_cohorts') }} as cohorts
-            on settings.comparison_id = cohorts.comparison_id
+        inner join {{ ref('adlift', 'adlift_int_table_cohorts') }} as cohorts on settings.comparison_id = cohorts.comparison_id
         where cohorts.problem is null
     {% endfor %}
+),
+
+-- Written out as numbers, the rates thin the rows before their arrays are built, which a join would not.
+thinned as (
+    select
+        table_rows.*,
+        {{ draw }} as draw
+    from {{ ref('adlift', 'adlift_stg_table_rows') }} as table_rows
+    where
+        table_rows.rule = 0
+        and case
+            when table_rows.is_converter then true
+            {% for study_id, exposed_rate, control_rate in rates %}
+                when table_rows.study_id = {{ study_id }}
+                    then {{ draw }} < 1e-9 + case when table_rows.arm_number > 0 then {{ exposed_rate }} else {{ control_rate }} end
+            {% endfor %}
+            else true
+        end
 )
 
-{{ adlift._rows(adlift._unit_columns(), []) }}
-
-{% for study in adlift._table_studies() %}
-    {% set source = study.source %}
-    {% set draw = adlift._uniform('adlift_unit_id', 'draw') %}
-    {% set is_counted = '(' ~ draw ~ ' < adlift_draw_rate or ' ~ adlift._is_converter(source) ~ ')' %}
-    union all
-    select
-        adlift_comparison_id as comparison_id,
-        adlift_unit_id as unit_id,
-        adlift_cluster_id as cluster_id,
-        {{ draw }} as draw,
-        adlift_arm > 0 as is_exposed,
-        {{ is_counted }} as is_counted,
-        {{ adlift._is_converter(source) }} as is_converter,
-        {{ 'adlift_user_id' if study.user_scores else 'null' }} as user_id,
-        adlift_item as item,
-        {{ source.propensity or 'null' }} as supplied_propensity,
-        {{ adlift._array(source.numbers | map(attribute='sql'), 'double') }} as numbers,
-        {{ adlift._array(source.labels | map(attribute='sql'), 'string') }} as labels,
-        {{ adlift._array(source.segments | map(attribute='sql'), 'string') }} as segments,
-        {{ adlift._array(source.outcomes | map(attribute='number'), 'double') }} as outcomes,
-        {{ adlift._array(['coalesce(' ~ source.click ~ ' = 1, false)'] * source.outcomes | length, 'boolean') if source.click else 'null' }} as clicks
-    from {{ adlift._keyed_table_rows(study) }} as table_rows
-    inner join sides on table_rows.adlift_arm = sides.adlift_side_arm
-    where sides.adlift_study = {{ adlift._text(study.name) }} and {{ 'true' if study.user_scores else is_counted }}
-{% endfor %}
+select
+    sides.comparison_id,
+    thinned.unit_id,
+    thinned.cluster_id,
+    thinned.draw,
+    thinned.arm_number > 0 as is_exposed,
+    thinned.draw < sides.draw_rate or thinned.is_converter as is_counted,
+    thinned.is_converter,
+    case when sides.user_scores then thinned.user_id end as user_id,
+    thinned.item,
+    thinned.supplied_propensity,
+    thinned.numbers,
+    thinned.labels,
+    thinned.segments,
+    thinned.outcomes,
+    thinned.clicks
+from thinned
+inner join sides on thinned.study_id = sides.study_id and thinned.arm_number = sides.arm_number
+where sides.user_scores or thinned.draw < sides.draw_rate or thinned.is_converter

@@ -4,7 +4,7 @@
 --   occurs_at  it is an outcome of the windows that hold this
 --   repeats    how many such events there were
 -- A rounded event is thus neither a feature nor an outcome of chances inside its slot.
-{{ config(enabled=adlift._is_needed('log'), materialized='view') }}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set day = adlift._duration(days=1) %}
 
 with events as (
@@ -28,6 +28,8 @@ select
     event_at,
     slot,
     amount,
+    refunded,
+    has_event_id,
     clicked,
     case
         when has_event_id or (log_name = 'activity' and slot = 0) then 1

@@ -1,7 +1,6 @@
 -- One row per user id in any log or in adlift_users.
 {{ config(enabled=adlift._is_needed('log')) }}
-{% set logs = adlift._log_columns() | list %}
-{% set users = adlift._user_list() %}
+{% set logs = ['activity', 'impressions', 'outcomes', 'audiences'] %}
 
 with ids as (
     select
@@ -18,15 +17,13 @@ with ids as (
             log_name,
             copies
         from {{ ref('adlift', 'adlift_stg_log_rows') }}
-        {% if users %}
         union all
         select
-            {{ adlift._hash([users.user_id]) }},
-            {{ users.user_id }},
-            'users',
-            1
-        from {{ users.input.sql }} as input
-        {% endif %}
+            user_key,
+            user_id,
+            'users' as log_name,
+            1 as copies
+        from {{ ref('adlift', 'adlift_stg_log_listed') }}
     ) as mentions
     where user_id is not null
     group by user_key

@@ -1,13 +1,12 @@
 -- One row per input that has user ids: how many of them another input knows. The activity log and the
 -- list of users say who the users are, so the other logs are matched against those two.
-{{ config(enabled=adlift._is_needed('log'), materialized='view') }}
-{% set logs = adlift._log_columns() | list %}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set counterparts = {
     'activity': ['impressions', 'outcomes', 'audiences', 'users'],
     'impressions': ['activity', 'users'],
     'outcomes': ['activity', 'users'],
     'audiences': ['activity', 'users'],
-    'users': logs,
+    'users': ['activity', 'impressions', 'outcomes', 'audiences'],
 } %}
 
 {% for name, others in counterparts.items() %}
@@ -15,8 +14,7 @@
     select
         '{{ name }}' as log_name,
         count(*) as ids,
-        count(*) filter (where {{ others | join('_rows + ') }}_rows > 0) as matched_ids,
-        min(user_id) filter (where {{ others | join('_rows + ') }}_rows = 0) as unmatched_example
+        count(*) filter (where {{ others | join('_rows + ') }}_rows > 0) as matched_ids
     from {{ ref('adlift', 'adlift_stg_log_ids') }}
     where {{ name }}_rows > 0
 {% endfor %}

@@ -1,8 +1,7 @@
 -- One row: whether adlift_users lists its users as they stood before the campaign.
 -- A list that was drawn from the logs holds the unserved only if they turned up later, which makes them
 -- look keen. It gives itself away by lacking the silent ones, who are plenty among the served.
-{{ config(enabled=adlift._is_needed('log'), materialized='ephemeral') }}
-{% set given = (adlift._log_relation('users') or {}).get('complete') %}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set expected = '1e0 * unserved_active * served_silent / greatest(served_active, 1)' %}
 
 with counts as (
@@ -26,6 +25,7 @@ judged as (
 )
 
 select
-    {{ 'looks_drawn' if given is none else 'false' }} as is_doubted,
-    {{ 'not looks_drawn' if given is none else given | lower }} as is_complete
+    judged.looks_drawn and given.is_complete is null as is_doubted,
+    coalesce(given.is_complete, not judged.looks_drawn) as is_complete
 from judged
+cross join (select bool_or(is_complete) as is_complete from {{ ref('adlift', 'adlift_stg_log_inputs') }}) as given

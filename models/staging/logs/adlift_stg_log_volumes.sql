@@ -1,9 +1,8 @@
 -- One row per series and day. A series is a whole log, with no event_name, or an outcome that a study names.
-{{ config(materialized='view') }}
+{{ config(materialized='adlift_view') }}
 {% if not adlift._is_needed('log') %}
-{{ adlift._no_log_rows({'log_name': 'string', 'event_name': 'string', 'event_day': 'date', 'volume': 'bigint'}) }}
+{{ adlift._no_rows("'' as log_name, '' as event_name, current_date as event_day, 0 as volume") }}
 {% else %}
-{% do adlift._check_python_half() %}
 
 with days as (
     select

@@ -2,8 +2,7 @@
 -- A sampled event with no such moment has one row, with no source. Where either log's times are
 -- rounded, the lag is between the ends of their slots.
 {% if not adlift._is_needed('log') %}
-{{ config(materialized='view') }}
-{{ adlift._no_log_rows({'subject_id': 'integer'}) }}
+{{ adlift._no_rows('0 as subject_id') }}
 {% else %}
 {% set design, slot = adlift._log_design(), 'greatest(sampled.slot, events.slot)' %}
 

@@ -1,17 +1,17 @@
 -- One row per name whose timing is measured: the studies' placements and outcomes, and the largest
 -- other placements, whose impressions are features. Only days that the other logs cover count.
 {% if not adlift._is_needed('log') %}
-{{ config(materialized='view') }}
-{{ adlift._no_log_rows({'subject_id': 'integer'}) }}
+{{ adlift._no_rows('0 as subject_id') }}
 {% else %}
-{% set design, zones = adlift._log_design(), [] %}
-{% for name in ['impressions', 'outcomes'] %}
-    {% set zone = (adlift._log_relation(name) or {}).get('timezone') %}
-    {% do zones.append({'log_name': name, 'zone': zone or adlift._timezone(), 'has_zone': zone is not none}) %}
-{% endfor %}
+{% set design = adlift._log_design() %}
 
 with zones as (
-    {{ adlift._rows({'log_name': 'string', 'zone': 'string', 'has_zone': 'boolean'}, zones) }}
+    select distinct
+        log_name,
+        zone,
+        has_zone
+    from {{ ref('adlift', 'adlift_stg_log_inputs') }}
+    where log_name in ('impressions', 'outcomes')
 ),
 
 covered as (

@@ -4,12 +4,11 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from dbt.adapters.adlift_spark import publishing
 from dbt.adapters.adlift_spark.connections import AdliftSparkConnectionManager, start_session
 from dbt.adapters.base.meta import available
 from dbt.adapters.spark.impl import SparkAdapter
 from dbt_common.exceptions import DbtRuntimeError
-from pyspark.errors import PySparkException
+from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
 
@@ -50,21 +49,19 @@ class AdliftSparkAdapter(SparkAdapter):
         if relation.identifier.startswith(
             ("adlift_stg_", "adlift_int_", "adlift_draft_", "adlift_demo_")
         ):
-            publishing.remove_files(self._spark, relation.schema, relation.identifier)
+            spark: Any = self._spark
+            folder = spark.catalog.getDatabase(relation.schema).locationUri
+            path = spark._jvm.org.apache.hadoop.fs.Path(folder, relation.identifier)
+            path.getFileSystem(spark._jsc.hadoopConfiguration()).delete(path, True)
 
     @available.parse_list
-    def column_types(self, query: str) -> list[tuple[str, str]]:
-        return list(self._spark.sql(query).dtypes)
+    def comments(self, relations: list[Any]) -> list[str | None]:
+        """What the macro `_set_comment` wrote on each."""
+        return [self._comment(relation.render()) for relation in relations]
 
-    @available.parse_none
-    def objection(self, query: str) -> str | None:
-        """Why Spark would refuse a query, if it would. The query is not run."""
+    def _comment(self, table: str) -> str | None:
         try:
-            self._spark.sql(query)
-        except PySparkException as error:
-            return " ".join(str(error).split("SQLSTATE")[0].strip().splitlines()[0].split())
-        return None
-
-    @available.parse_none
-    def replace_results(self, replacements: list[publishing.Replacement]) -> None:
-        publishing.replace_results(self._spark, replacements)
+            properties = self._spark.sql(f"show tblproperties {table}").collect()
+        except AnalysisException:
+            return None
+        return next((row.value for row in properties if row.key == "adlift.comment"), None)

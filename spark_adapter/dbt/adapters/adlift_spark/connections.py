@@ -73,6 +73,9 @@ def start_session(credentials: AdliftSparkCredentials) -> SparkSession:
     if not os.environ.get("JAVA_HOME") and not shutil.which("java"):
         raise DbtRuntimeError("Spark needs Java 17: install it, or set JAVA_HOME.")
     with _starting:
+        # A session that Python starts ignores this setting, and reads the variable.
+        if python := credentials.server_side_parameters.get("spark.pyspark.python"):
+            os.environ["PYSPARK_PYTHON"] = python
         local = _claim(Path(credentials.path).expanduser().resolve()) if credentials.path else {}
         settings: dict[str, Any] = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": False}
         settings |= local | credentials.server_side_parameters

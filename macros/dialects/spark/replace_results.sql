@@ -1,4 +1,0 @@
-{% macro spark___replace_results(replacements) %}
-    {% do adapter.replace_results(replacements) %}
-    {{ return('') }}
-{% endmacro %}

@@ -1,0 +1,4 @@
+-- One row per comparison and input that was given: its settings, and whether the comparison needs it.
+{{ config(enabled=adlift._is_needed('log')) }}
+
+{{ adlift._planned() }}

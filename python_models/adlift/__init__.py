@@ -1,3 +1,0 @@
-"""The Python half of the adlift dbt package."""
-
-__version__ = "0.1.0"

@@ -1,0 +1,14 @@
+"""One row for each comparison, check and subject. A row without a measure judges the whole arm."""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import verdicts
+
+
+def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
+    measurements = dbt.ref("adlift", "adlift_int_measurements")
+    thresholds = dbt.ref("adlift", "adlift_stg_thresholds")
+    comparisons = dbt.ref("adlift", "adlift_int_comparisons")
+    return verdicts.check(connect(session), measurements, thresholds, comparisons)

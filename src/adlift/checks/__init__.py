@@ -1,0 +1,1 @@
+"""Judges what SQL has measured, and says why."""

@@ -1,0 +1,71 @@
+"""From measurements to statuses, and from statuses to the one verdict that studies, segments and
+click groups share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from adlift.checks.catalogue import CHECKS
+from adlift.checks.facts import Facts
+from adlift.warehouse import Row
+
+_SEVERITY = ["not_evaluated", "pass", "warn", "fail", "not_estimable"]
+_RANKS = {name: rank for rank, name in enumerate(CHECKS)}
+
+
+def judged(measurement: Row, limits: Row, comparison: Row) -> Row:
+    """With `threshold`, `status` and `message`. `gravest` is the worst status that the evidence
+    supports, since a large value may be within chance."""
+    check, value = CHECKS[measurement["check_name"]], measurement["value"]
+    breached = (each for each in ("fail", "warn") if check.breaches(value, limits[each]))
+    supported = _SEVERITY[: _SEVERITY.index(measurement["gravest"]) + 1]
+    if value is None or "pass" not in supported:
+        status = "not_evaluated"
+    else:
+        status = next((each for each in breached if each in supported), "pass")
+    is_first = status != "fail" and limits["warn"] is not None
+    row = measurement | {"status": status, "threshold": limits["warn" if is_first else "fail"]}
+
+    facts, message = Facts(comparison | row, row["facts"]), None
+    if status == "not_evaluated":
+        message = check.if_unmeasured(facts)
+    elif status != "pass" or check.informs:
+        message = (row.get("cell_id") is not None and check.in_cell) or check.says(facts)
+    return row | {"message": message}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: str
+    reason: str
+    withholds_totals: bool = False
+    withholds_money: bool = False
+
+    def after(self, checks: Iterable[Row], counts_others: bool = False) -> "Verdict":
+        """No better than this one, and as bad as the worst of the checks."""
+        troubles = sorted((row for row in checks if row["status"] in ("warn", "fail")), key=_order)
+        if not troubles:
+            return self
+        first, withheld = troubles[0], {CHECKS[row["check_name"]].withholds for row in troubles}
+        verdict, reason = _verdict_of(first), first["message"]
+        if counts_others and troubles[1:]:
+            reason += f" adlift_checks lists {len(troubles) - 1} more."
+        if _SEVERITY.index(verdict) <= _SEVERITY.index(self.verdict):
+            verdict, reason = self.verdict, self.reason
+        totals, money = "totals" in withheld, "money" in withheld
+        return Verdict(
+            verdict, reason, self.withholds_totals or totals, self.withholds_money or money
+        )
+
+
+def _verdict_of(row: Row) -> str:
+    return "not_estimable" if CHECKS[row["check_name"]].is_fixed else str(row["status"])
+
+
+def _order(row: Row) -> tuple[int, bool, int, float, str]:
+    return (
+        -_SEVERITY.index(_verdict_of(row)),
+        row["status"] == "warn" and CHECKS[row["check_name"]].is_slight,
+        _RANKS[row["check_name"]],
+        -round(abs(row["value"] - row["threshold"]), 9),
+        row.get("subject") or "",
+    )

@@ -1,0 +1,125 @@
+"""Applies the user's own SQL to an input, and tries it on every row."""
+
+import re
+from dataclasses import replace
+
+from adlift.inputs.columns import Column, Input, key_of
+from adlift.inputs.files import open_whole
+from adlift.inputs.lookout import Lookout
+from adlift.inputs.readings import read_columns
+from adlift.mistakes import UnusableError
+from adlift.settings import Expression, Relation
+from adlift.warehouse import EngineError
+
+ELIGIBLE = "adlift_eligible"
+
+
+def open_input(
+    lookout: Lookout,
+    place: str,
+    relation: Relation,
+    expected: list[str],
+    zone: str | None = None,
+    eligible: str | None = None,
+) -> Input:
+    """With `where` and `columns` applied, and `eligible` as the column ELIGIBLE."""
+    renamed = [theirs for theirs in relation.columns.values() if isinstance(theirs, str)]
+    computed = [each.sql for each in relation.columns.values() if isinstance(each, Expression)]
+    users_sql = " ".join([*computed, relation.where or "", eligible or ""]).lower()
+    words = set(map(key_of, expected + renamed)) | set(
+        re.findall(r"\w+", " ".join(computed).lower())
+    )
+    whole = replace(open_whole(lookout, place, relation, words), zone=relation.timezone or zone)
+    whole = _typed_for(users_sql, whole)
+
+    columns, selected, own_sql = dict(whole.columns), ["*"], {}
+    for number, (name, theirs) in enumerate(relation.columns.items(), 1):
+        if isinstance(theirs, Expression):
+            column = Column(name, theirs.sql, "other")
+        else:
+            column = whole.column(f"columns, {name}", theirs)
+        # Under its own name where that is free, so that later SQL of the user's can mention it.
+        alias = whole.sql.identifier(f"adlift_mapped_{number}" if key_of(name) in columns else name)
+        selected.append(f"{_enclosed(column.sql)} as {alias}")
+        columns[key_of(name)] = replace(column, name=name, sql=alias)
+        if isinstance(theirs, Expression):
+            own_sql[f"columns, {name}"] = alias
+            kinds = _bound(whole, f"columns, {name}", selected, whole.source)
+            columns[key_of(name)] = replace(columns[key_of(name)], type=[*kinds.values()][-1])
+    if eligible is not None:
+        selected.append(f"coalesce(cast({_enclosed(eligible)} as boolean), false) as {ELIGIBLE}")
+        own_sql["eligible"] = ELIGIBLE
+        _bound(whole, "eligible", selected, whole.source)
+    source = whole.source
+    if relation.where is not None:
+        # Spark would read `where (is_member)` as an alias and its list of columns.
+        source += f" where true and {_enclosed(relation.where)}"
+        own_sql = {"where": "1"} | own_sql
+        _bound(whole, "where", selected, source)
+
+    opened = replace(
+        whole, source=f"(select {', '.join(selected)} from {source}) as input", columns=columns
+    )
+    _try_on_every_row(opened, own_sql)
+    return opened
+
+
+def _enclosed(sql: str) -> str:
+    """The line break ends any comment in it."""
+    return f"({sql}\n)"
+
+
+def _typed_for(users_sql: str, whole: Input) -> Input:
+    """`age > 30` should work on a text file as on a table, so the columns that the user's SQL
+    mentions get their types first. Our own code keeps reading their text, under another name."""
+    mentioned = [
+        column
+        for key, column in whole.columns.items()
+        if key and re.search(rf"(?<![\w']){re.escape(key)}(?![\w'])", users_sql)
+    ]
+    for column in mentioned:
+        whole.refuse_clash(column)
+    texts = [column for column in mentioned if column.type == "text"]
+    if not whole.csv or not texts:
+        return whole
+    readings = read_columns(whole, texts)
+    columns, selected = {}, []
+    for number, (key, column) in enumerate(whole.columns.items()):
+        name = whole.sql.identifier(column.name)
+        if key in readings:
+            selected += [f"{readings[key].natural} as {name}"]
+            name = f"adlift_text_{number}"
+        selected += [f"{column.sql} as {name}"]
+        columns[key] = replace(column, sql=name)
+    source = f"(select {', '.join(selected)} from {whole.source}) as typed"
+    return replace(whole, source=source, columns=columns)
+
+
+def _bound(whole: Input, setting: str, selected: list[str], source: str) -> dict[str, str]:
+    try:
+        return whole.lookout.describe(f"select {', '.join(selected)} from {source}")
+    except EngineError as error:
+        raise UnusableError(
+            f"In {whole.place}, the SQL in {setting} does not run: {error}."
+        ) from None
+
+
+def _try_on_every_row(opened: Input, own_sql: dict[str, str]) -> None:
+    """All studies share the later models, where one's error would stop them all."""
+
+    def objection(expressions: list[str]) -> EngineError | None:
+        # A bare count need not compute its argument.
+        tries = ", ".join(f"max(hash({each})) as try_{n}" for n, each in enumerate(expressions))
+        try:
+            opened.lookout.query(f"select {tries} from {opened.source}")
+        except EngineError as error:
+            return error
+        return None
+
+    if own_sql and (error := objection([*own_sql.values()])):
+        setting = next((key for key, each in own_sql.items() if objection([each])), "columns")
+        # The engine's words quote the cell, which may be a user's id.
+        opened.lookout.warehouse.report(f"{opened.place}: the SQL in {setting} fails: {error}")
+        raise UnusableError(
+            f"In {opened.place}, the SQL in {setting} fails on some rows; dbt's log has the cause."
+        )

@@ -1,0 +1,187 @@
+"""A table study's rows, with the columns that all such studies share."""
+
+from adlift.inputs import ids
+from adlift.inputs.attributes import Use, arrays, as_features, as_segment, described
+from adlift.inputs.columns import Column, Input, key_of
+from adlift.inputs.lookout import Lookout
+from adlift.inputs.opening import ELIGIBLE, open_input
+from adlift.inputs.readings import Reading, read_columns
+from adlift.mistakes import MistakeError
+from adlift.settings import TableStudy
+from adlift.settings.values import Label, check_limit
+from adlift.warehouse import Row
+
+_ROLES = ["user_id", "exposure", "outcomes", "null_outcomes", "click", "propensity"]
+
+
+class StudyTable:
+    def __init__(self, lookout: Lookout, study: TableStudy, ignored_ids: list[str]) -> None:
+        self._study, self._ignored = study, ignored_ids
+        roles = _roles(study)
+        expected = [study.exposure, *study.outcomes]
+        opened = open_input(lookout, study.place, study.table, expected, eligible=study.eligible)
+        self._opened = opened
+        self._named = {
+            role: opened.column(role, name)
+            for role in ("user_id", "exposure", "propensity", "item", "click")
+            if (name := getattr(study, role)) is not None
+        }
+        items = [study.item] if study.item else []
+        features = opened.matching("features", study.features + items, roles)
+        check_limit(study.place, "features", len(features))
+        segments = opened.matching("segments", study.segments, roles)
+        outcomes = [
+            (role, opened.column(f"{role}s", name))
+            for role in ("outcome", "null_outcome")
+            for name in getattr(study, f"{role}s")
+        ]
+        measured = {role: self._named.get(role) for role in ("exposure", "propensity", "click")}
+        numeric = [*outcomes, *((role, column) for role, column in measured.items() if column)]
+        readings = read_columns(opened, [*features, *segments, *(column for _, column in numeric)])
+        for role, column in numeric:
+            if role != "exposure" or not study.exposed:
+                _check_numeric(opened, roles[column.key], readings[column.key])
+        if study.is_scored:
+            ids.examine(opened, self._named["user_id"])
+
+        self._uses = [
+            *as_features(
+                opened, [readings[each.key] for each in features], self._named.get("item")
+            ),
+            *(as_segment(opened, readings[column.key]) for column in segments),
+            *(
+                Use(role, column.name, readings[column.key].number, column, readings[column.key])
+                for role, column in numeric
+            ),
+        ]
+
+    def columns(self, study_id: int) -> list[Row]:
+        return described(self._opened, self._uses, study_id)
+
+    def select(self, study_id: int) -> str:
+        """Its part of adlift_stg_table_rows."""
+        opened, sql = self._opened, self._opened.sql
+        outcomes = self._sql("outcome", "null_outcome")
+        (propensity,) = self._sql("propensity") or ["cast(null as double)"]
+        (click,) = self._sql("click") or ["cast(null as double)"]
+        has_items = "item" in self._named
+        clicks = sql.array([f"coalesce({click} = 1, false)"] * len(outcomes), "boolean")
+        unit_id = sql.hash(["adlift_cluster", "adlift_item"]) if has_items else "adlift_cluster"
+        return f"""
+            select
+                {study_id} as study_id,
+                adlift_arm as arm_number,
+                adlift_rule as rule,
+                {self._row_key(study_id)} as row_key,
+                {has_items and "user_id" in self._named} as may_repeat_users,
+                adlift_cluster as cluster_id,
+                {unit_id} as unit_id,
+                adlift_user as user_id,
+                adlift_item as item,
+                case when adlift_arm is null then {opened.label(self._named["exposure"])} end
+                    as other_exposure,
+                {propensity} as supplied_propensity,
+                {click} as click,
+                coalesce({" <> 0 or ".join(outcomes)} <> 0, false) as is_converter,
+                {arrays(opened, self._uses)},
+                {sql.array(outcomes, "double")} as outcomes,
+                {clicks if "click" in self._named else "null"} as clicks
+            from (
+                select *, {self._cluster()} as adlift_cluster from ({self._ruled()}) as ruled
+            ) as clustered
+        """
+
+    def _sql(self, *roles: str) -> list[str]:
+        return [use.sql for role in roles for use in self._uses if use.role == role]
+
+    def _ruled(self) -> str:
+        """`adlift_rule` is the step of adlift_int_table_attrition that leaves a row out, or 0."""
+        opened, study, none = self._opened, self._study, self._opened.sql.text(None)
+        user, item, exposure = (self._named.get(role) for role in ("user_id", "item", "exposure"))
+        assert exposure
+        arms = [(label, 0) for label in study.control or [False]]
+        arms += [(arm.label, number) for number, arm in enumerate(study.arms, 1)]
+        arm = " ".join(f"when {self._has(exposure, label)} then {number}" for label, number in arms)
+        outcomes = [use.column for use in self._uses if use.role.endswith("outcome")]
+        texts = [column for column in opened.columns.values() if column.type == "text"]
+        return f"""
+            select *, case
+                {"when adlift_user is null then 1" if user else ""}
+                {f"when not {ELIGIBLE} then 2" if study.eligible else ""}
+                when adlift_arm is not null then 0
+                {f"when {opened.label(exposure)} is not null then 4" if study.exposed else ""}
+                else 3
+            end as adlift_rule
+            from (
+                select
+                    *,
+                    {ids.user_id(opened, user, self._ignored) if user else none} as adlift_user,
+                    {opened.label(item) if item else none} as adlift_item,
+                    case {arm} end as adlift_arm
+                from {opened.source}
+                where {opened.has_any([exposure, user, *outcomes] if user else texts)}
+            ) as labelled
+        """
+
+    def _has(self, exposure: Column, label: Label) -> str:
+        """YAML turns No into false and 1 into a number, so those match every spelling of theirs."""
+        if isinstance(label, str):
+            wanted = self._opened.sql.text(label.strip())
+            return f"lower({self._opened.label(exposure)}) = lower({wanted})"
+        return f"{self._sql('exposure')[0]} = {float(label)}"
+
+    def _row_key(self, study_id: int) -> str:
+        """What no two rows may share. Whole numbers group faster than their text."""
+        user = self._named.get("user_id")
+        if user is None:
+            return "cast(null as bigint)"
+        key = user.sql if user.type == "integer" else "adlift_user"
+        return self._opened.sql.hash(
+            [self._opened.sql.text((study_id, self._study.seed)), key, "adlift_item"]
+        )
+
+    def _cluster(self) -> str:
+        """The hash that places a user in a fold and a chunk."""
+        sql, user = self._opened.sql, ["adlift_user"]
+        if "user_id" not in self._named:
+            # By their values alone, identical rows would all share a fold. Numbering them in the
+            # order of their outcomes keeps the result free of the rows' order.
+            values = sql.hash(["adlift_arm", *self._sql("number", "label")])
+            rest = ", ".join(self._sql("outcome", "null_outcome", "propensity", "click", "segment"))
+            user = [
+                values,
+                f"row_number() over (partition by adlift_rule, {values} order by {rest})",
+            ]
+        return sql.hash([sql.text(f"seed {self._study.seed}"), *user])
+
+
+def _roles(study: TableStudy) -> dict[str, str]:
+    """The setting that names each column which must not also be a feature or a segment."""
+    roles: dict[str, str] = {}
+    for role in [*_ROLES, "features", "segments"]:
+        names = getattr(study, role) or []
+        for name in [names] if isinstance(names, str) else names:
+            earlier = roles.get(key_of(name))
+            if earlier not in (None, "propensity") and (earlier, role) != ("outcomes", "click"):
+                why = f"; {role} may describe users only as they were before the campaign"
+                problem = f'"{name}" is named in both {earlier} and {role}'
+                raise MistakeError(study.place, problem + ("" if role in _ROLES else why))
+            if role in _ROLES:
+                roles.setdefault(key_of(name), role)
+    # A pattern must not pick a column that one of these was mapped from.
+    for name, theirs in study.table.columns.items():
+        if isinstance(theirs, str) and key_of(name) in roles:
+            roles.setdefault(key_of(theirs), "columns")
+    return roles
+
+
+def _check_numeric(opened: Input, setting: str, reading: Reading) -> None:
+    """A column without a single number or flag is a mistake. A few bad cells are not."""
+    start = f'{setting} names "{reading.column.name}", which holds'
+    if reading.kind == "time":
+        raise opened.mistake(f'{start} dates; turn them into 0 and 1 in "columns"')
+    if not reading.has_numbers and reading.kind == "label":
+        remedy = 'turn them into numbers in "columns"'
+        if setting == "exposure":
+            remedy = 'say which is which with the keys "exposed" and "control"'
+        raise opened.mistake(f'{start} labels such as "{reading.example}"; {remedy}')

@@ -1,0 +1,203 @@
+"""A study of a table of users, or of event logs."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from adlift.mistakes import suggestion
+from adlift.settings.relations import Relation
+from adlift.settings.values import (
+    ONE_OR_MANY,
+    Amount,
+    Day,
+    Days,
+    Flag,
+    Keys,
+    Label,
+    Labels,
+    Name,
+    Names,
+    Sql,
+    check_limit,
+    expecting,
+    whole_number,
+)
+
+MOST_SEED = 2**31 - 1
+_KEYS_OF_KINDS = {
+    "uplift": ["outcomes"],
+    "synergy": ["outcomes", "on_top_of"],
+    "audience_expansion": ["audience"],
+}
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    label: Label = True
+
+
+class Study(Keys):
+    name: Name
+    """Any text, unique among the studies."""
+    outcomes: Names = []
+    null_outcomes: Names = []
+    """Outcomes that the ad cannot cause. If one moves, the study fails."""
+    features: Names = []
+    """Columns that describe users before the campaign. * matches any text."""
+    segments: Names = []
+    """Columns by whose values the effect is also reported."""
+    eligible: Sql | None = None
+    """A SQL condition on users."""
+    learner: Literal["lightgbm", "logistic", "lasso", "pca", "random_forest", "gci"] = "lightgbm"
+    click: Name | None = None
+    """The click column. It turns on the click groups."""
+    user_scores: Flag | None = None
+    """Write a predicted effect for each user. True by default with `click`."""
+    spend: Annotated[Amount | dict[Name, Amount], expecting("an amount such as 1250.50")] | None = (
+        None
+    )
+    """Money spent on the exposure: one amount, or one for each arm."""
+    chunks: Annotated[int, Field(ge=1, le=1000), whole_number(1, 1000)] = 20
+    seed: Annotated[int, Field(ge=0, le=MOST_SEED), whole_number(0, MOST_SEED)] = 0
+    """Decides the sample and the folds."""
+
+    @property
+    def place(self) -> str:
+        return f'study "{self.name}"'
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [Arm("exposed")]
+
+    @property
+    def is_scored(self) -> bool:
+        return self.click is not None if self.user_scores is None else self.user_scores
+
+    def spend_on(self, arm: Arm) -> float | None:
+        """If it has an amount of its own."""
+        amounts = self.spend if isinstance(self.spend, dict) else {}
+        return amounts.get(arm.name, amounts.get(str(arm.label)))
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        check_limit(self.place, "outcomes", len(self.outcomes) + len(self.null_outcomes))
+        if self.learner == "gci" and self.click is None:
+            raise ValueError('the learner gci models clicks, so it needs the key "click"')
+        self._refuse_shared("outcomes", "null_outcomes")
+        arms = {name for arm in self.arms for name in (arm.name, str(arm.label))}
+        for name in self.spend if isinstance(self.spend, dict) else []:
+            if name not in arms:
+                raise ValueError(f'spend names "{name}", which is no arm{suggestion(name, arms)}')
+        return self
+
+    def _refuse_shared(self, first: str, second: str) -> None:
+        for name in getattr(self, first):
+            if name in getattr(self, second):
+                raise ValueError(f'"{name}" is in both {first} and {second}')
+
+
+class TableStudy(Study):
+    """Of a table with one row for each user."""
+
+    table: Relation
+    exposure: Name
+    """A column of 0/1, true/false or yes/no, or of labels."""
+    outcomes: Names
+    """Columns of 0/1 or of numbers."""
+    features: Names
+    """Columns that describe users before the campaign. * matches any text."""
+    kind: Literal["table"] = "table"
+    user_id: Name | None = None
+    exposed: Labels = []
+    """The labels that mean exposed. Each is an arm."""
+    control: Labels = []
+    estimand: Literal["treated", "population", "overlap"] = "treated"
+    propensity: Name | None = None
+    """A column of your own chances of exposure."""
+    item: Name | None = None
+    """The advertised item. A user may have a row for each."""
+
+    @property
+    def arms(self) -> list[Arm]:
+        if len(self.exposed) > 1:
+            return [Arm(str(label), label) for label in self.exposed]
+        return [Arm("exposed", *self.exposed)]
+
+    @property
+    def is_scored(self) -> bool:
+        return super().is_scored and self.user_id is not None
+
+    @model_validator(mode="after")
+    def _labels_agree(self) -> Self:
+        if not self.outcomes:
+            raise ValueError("outcomes must name at least one column")
+        if self.user_scores and self.user_id is None:
+            raise ValueError('user_scores needs the key "user_id", to say whose each score is')
+        if bool(self.exposed) != bool(self.control):
+            raise ValueError(
+                'the keys "exposed" and "control" go together: '
+                "give both, or neither for a 0/1 exposure"
+            )
+        check_limit(self.place, "arms", len(self.exposed))
+        spellings = [str(label).strip().lower() for label in self.exposed + self.control]
+        for label in spellings:
+            if spellings.count(label) > 1:
+                raise ValueError(f'the label "{label}" stands twice in exposed and control')
+        return self
+
+
+def _click_column(value: Any) -> Any:
+    return "clicked" if value is True else value
+
+
+class LogStudy(Study):
+    """Of users' first exposures to a placement, in event logs."""
+
+    kind: Literal["uplift", "synergy", "audience_expansion"]
+    placement: Names
+    """A name, or a list that is pooled into one exposure."""
+    on_top_of: Names = []
+    """Synergy only: the placement that users saw before."""
+    audience: Names = []
+    """Audience expansion only, in place of outcomes."""
+    window_days: Days
+    """How long after the exposure an outcome counts."""
+    start: Day | None = None
+    end: Day | None = None
+    last_days: Days | None = None
+    """In place of start and end: the latest days that have finished windows."""
+    estimand: Literal["treated"] = "treated"
+    click: Annotated[Name, BeforeValidator(_click_column), ONE_OR_MANY] | None = None
+    """The click column of adlift_impressions."""
+
+    @property
+    def reads_user_list(self) -> bool:
+        return bool(self.features or self.segments or self.eligible)
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        for key in ("placement", "outcomes", "null_outcomes", "on_top_of", "audience"):
+            setattr(self, key, list(dict.fromkeys(name.strip() for name in getattr(self, key))))
+        own = ["placement", *_KEYS_OF_KINDS[self.kind]]
+        for key in ("outcomes", "on_top_of", "audience"):
+            if key not in own and getattr(self, key):
+                raise ValueError(f'a study of the kind {self.kind} has no key "{key}"')
+        for key in own:
+            if not getattr(self, key):
+                raise ValueError(f'the key "{key}" is required')
+        if len(self.audience) > 1:
+            raise ValueError("audience must name one audience")
+        self._refuse_shared("placement", "on_top_of")
+        self._refuse_shared("audience", "null_outcomes")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_period(self) -> Self:
+        given = self.model_fields_set & {"start", "end", "last_days"}
+        if given not in ({"start", "end"}, {"last_days"}):
+            raise ValueError('give both "start" and "end", or else "last_days"')
+        if self.start and self.end and self.end < self.start:
+            raise ValueError(f"end ({self.end}) is before start ({self.start})")
+        return self

@@ -1,0 +1,58 @@
+"""Move a run's drafts into the results, all at once. It decides only from what that run stored."""
+
+import json
+
+import pyarrow as pa
+
+from adlift.warehouse import Relation, Replacement, Row, Warehouse
+
+SCHEMA = pa.schema(dict.fromkeys(["result", "relation", "export_folder", "run_id"], pa.string()))
+HISTORY, LIFT, SCORES = "adlift_lift_history", "adlift_lift", "adlift_user_scores"
+
+
+def publish(warehouse: Warehouse, drafts: Relation, results: dict[str, str]) -> Relation:
+    rows = warehouse.rows(drafts)
+    run = rows[0]
+    is_added, is_kept = _conditions(warehouse, run, results)
+    of_history = ("false", "true")
+    if run["mode"] == "real":
+        of_history = ("true", f"run_id <> {warehouse.dialect.text(run['run_id'])}")
+    warehouse.replace_results(
+        [
+            Replacement(
+                results[row["result"]],
+                row["draft"],
+                *(of_history if row["result"] == HISTORY else (is_added, is_kept)),
+            )
+            for row in rows
+        ]
+    )
+    published = [
+        {"result": name, "relation": result, "run_id": run["run_id"]}
+        | {"export_folder": run["export_folder"] if _is_exported(name, run) else None}
+        for name, result in results.items()
+    ]
+    return warehouse.write(published, SCHEMA)
+
+
+def _is_exported(name: str, run: Row) -> bool:
+    return name != SCORES or bool(run["exports_scores"])
+
+
+def _conditions(warehouse: Warehouse, run: Row, results: dict[str, str]) -> tuple[str, str]:
+    """Which rows of a draft are added, and which of its result stay."""
+    if run["mode"] not in ("real", "demo"):
+        return "false", "true"
+    texts = warehouse.dialect.texts
+    if run["mode"] == "real":
+        return "true", f"study in ({texts(json.loads(run['kept']))})"
+
+    # A forgotten --vars builds the demo. It stays out of the history, which thus tells whose a study is.
+    lift, history = results[LIFT], results[HISTORY]
+    query = f"select distinct study from {lift} where run_id in (select run_id from {history})"
+    theirs = (
+        {row["study"] for row in warehouse.query(query)} if warehouse.exists(history) else set()
+    )
+    free = sorted(set(json.loads(run["refreshed"])) - theirs)
+    is_free = f"coalesce(study in ({texts(free)}), false)"
+    return is_free, f"not {is_free}"

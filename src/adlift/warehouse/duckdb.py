@@ -1,0 +1,132 @@
+"""DuckDB runs in this process, and hands over Arrow batches."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from adlift.warehouse.dialect import DuckDBDialect
+from adlift.warehouse.interface import (
+    EngineError,
+    Relation,
+    Replacement,
+    Row,
+    Transform,
+    Warehouse,
+    by_comparison,
+)
+
+BATCH_ROWS = 100_000
+# Batches to transform are bounded in bytes, since a unit may have ten features or a thousand.
+PIECE_ROWS, BATCH_BYTES = 4_096, 20_000_000
+REPORTED_BATCHES = 20
+_FAMILIES = {
+    "text": r"VARCHAR|ENUM\(.*\)|UUID",
+    "boolean": "BOOLEAN",
+    "integer": "U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER",
+    "single": "FLOAT",
+    "number": "DOUBLE",
+    "decimal": "DECIMAL[(0-9,)]*",
+    "date": "DATE",
+    "timestamptz": "TIMESTAMP WITH TIME ZONE|TIMESTAMPTZ(_NS)?",
+    "timestamp": "TIMESTAMP(_[A-Z]+)?",
+}
+
+
+def family_of(sql_type: str) -> str:
+    fitting = (name for name, pattern in _FAMILIES.items() if re.fullmatch(pattern, sql_type))
+    return next(fitting, "other")
+
+
+class DuckDB(Warehouse):
+    dialect = DuckDBDialect()
+    extra = "duckdb"
+
+    def tables(self, schema: str) -> list[str]:
+        *database, name = next(csv.reader([schema.lower()], delimiter="."))
+        rows = self.query(f"""
+            select lower(table_name) as name from information_schema.tables
+            where lower(table_schema) = {self.dialect.text(name)} and lower(table_catalog) =
+                {self.dialect.texts(database) if database else "lower(current_database())"}
+        """)
+        return [row["name"] for row in rows]
+
+    def execute(self, sql: str) -> None:
+        self._session.execute(sql)
+
+    def query(self, sql: str) -> list[Row]:
+        # duckdb is an optional dependency.
+        import duckdb
+
+        try:
+            return self.rows(self._session.sql(sql))
+        except (duckdb.Error, OSError) as error:
+            cause = re.sub(r"^[A-Za-z ]*Error: ", "", str(error)).split("\n\n")[0]
+            raise EngineError(" ".join(cause.split()).rstrip(".")) from None
+
+    def describe(self, sql: str) -> dict[str, str]:
+        rows = self.query(f"select column_name, column_type from (describe {sql})")
+        types = {row["column_name"]: row["column_type"] for row in rows}
+        return {name: family_of(kind.replace('"NULL"', "INTEGER")) for name, kind in types.items()}
+
+    def normalised(self, text: str, source: str) -> str:
+        return f"nfc_normalize({text})"
+
+    def store(self, table: str, batches: pa.RecordBatchReader) -> None:
+        stored = self._session.from_arrow(batches.schema.empty_table())
+        stored.query("batch", f"create or replace table {table} as from batch")
+        for batch in batches:
+            self._session.from_arrow(batch).query("batch", f"insert into {table} from batch")
+
+    def replace_results(self, replacements: list[Replacement]) -> None:
+        # After `dbt clone` a result is a view, on the table of another target.
+        views = self.query("select database_name, schema_name, view_name from duckdb_views")
+        cloned = {".".join(map(self.dialect.identifier, row.values())).lower() for row in views}
+        with self._session.cursor() as cursor:
+            cursor.begin()
+            for each in replacements:
+                added = f"from {each.draft} where {each.is_added}"
+                cursor.execute(f"""
+                    create table if not exists {each.result} as {added} limit 0;
+                    create or replace temporary table adlift_next as
+                    {added} union all by name from {each.result} where {each.is_kept};
+                    drop {"view" if each.result.lower() in cloned else "table"} {each.result};
+                    create table {each.result} as from adlift_next
+                """)
+            cursor.commit()
+
+    def stream(self, table_name: str) -> pa.RecordBatchReader:
+        return self._session.sql(f"select * from {table_name}").to_arrow_reader(BATCH_ROWS)
+
+    def map_batches(
+        self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
+    ) -> Relation:
+        query = relation.select(", ".join(["comparison_id", *columns])).sql_query()
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            # The session is busy writing the result.
+            with self._session.cursor() as cursor:
+                pieces, rows = cursor.sql(query).to_arrow_reader(PIECE_ROWS), 0
+                for count, batch in enumerate(_gathered(pieces), 1):
+                    yield from by_comparison(batch, transform, schema)
+                    rows += len(batch)
+                    if count % REPORTED_BATCHES == 0:
+                        self.report(f"scored {rows:,} rows")
+
+        return pa.RecordBatchReader.from_batches(schema, batches())
+
+    def _collect(self, relation: Relation) -> pa.Table:
+        return relation.to_arrow_table()
+
+
+def _gathered(pieces: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+    waiting, size = [], 0
+    for piece in pieces:
+        waiting.append(piece)
+        size += piece.nbytes
+        if size >= BATCH_BYTES:
+            yield pa.concat_batches(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield pa.concat_batches(waiting)

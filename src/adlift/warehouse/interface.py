@@ -1,0 +1,110 @@
+"""What an engine must do for the Python stages."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from adlift.warehouse.dialect import Dialect
+
+Relation = Any
+"""What a dbt Python model gets from `ref`, or may return."""
+Row = dict[str, Any]
+Transform = Callable[[int, pa.Table], pa.Table]
+"""From a comparison's id and some of its rows to rows of the result. It may run on another
+machine, so it must not hold a warehouse or a relation."""
+
+
+class EngineError(Exception):
+    """Why the engine refused a query, in one line. It may quote a cell of the data."""
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """`result` is to hold the rows of `draft` that meet `is_added`, and its own that meet `is_kept`.
+    A column that only one of the two has stays, and is NULL for the other's rows."""
+
+    result: str
+    draft: str
+    is_added: str
+    is_kept: str
+
+
+class Warehouse(ABC):
+    dialect: Dialect
+    extra: str
+    """The extra of the Python package that brings this engine."""
+
+    def __init__(self, session: Any, report: Callable[[str], None]) -> None:
+        self._session = session
+        self.report = report
+
+    def read(self, relation: Relation, **equal: int | bool) -> pa.Table:
+        """The rows whose columns have the given values. Only for small or sampled relations."""
+        condition = " and ".join(f"{column} = {value}" for column, value in equal.items())
+        return self._collect(relation.filter(condition) if equal else relation)
+
+    def rows(self, relation: Relation) -> list[Row]:
+        rows: list[Row] = self.read(relation).to_pylist()
+        return rows
+
+    def write(self, rows: list[Row], schema: pa.Schema) -> Relation:
+        return pa.Table.from_pylist(rows, schema)
+
+    def exists(self, table: str) -> bool:
+        schema, _, name = table.rpartition(".")
+        return name.strip('"`').lower() in self.tables(schema)
+
+    @abstractmethod
+    def tables(self, schema: str) -> list[str]:
+        """The names of its tables and views, in small letters."""
+
+    @abstractmethod
+    def execute(self, sql: str) -> None: ...
+
+    @abstractmethod
+    def query(self, sql: str) -> list[Row]:
+        """For few rows. Raises EngineError, as `describe` does."""
+
+    @abstractmethod
+    def describe(self, sql: str) -> dict[str, str]:
+        """A query's columns, with the types of `inputs.columns.Column`. The query is not run."""
+
+    @abstractmethod
+    def normalised(self, text: str, source: str) -> str:
+        """SQL for a text of `source` in Unicode's composed form."""
+
+    @abstractmethod
+    def store(self, table: str, batches: pa.RecordBatchReader) -> None: ...
+
+    @abstractmethod
+    def replace_results(self, replacements: list[Replacement]) -> None:
+        """Whenever the run dies, the results are all old or all new."""
+
+    @abstractmethod
+    def stream(self, table_name: str) -> pa.RecordBatchReader:
+        """Read a table of any size, a part at a time."""
+
+    @abstractmethod
+    def map_batches(
+        self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
+    ) -> Relation:
+        """Transform a relation of any size, holding only a batch of it at a time."""
+
+    @abstractmethod
+    def _collect(self, relation: Relation) -> pa.Table: ...
+
+
+def by_comparison(
+    batch: pa.RecordBatch, transform: Transform, schema: pa.Schema
+) -> Iterator[pa.RecordBatch]:
+    rows = pa.Table.from_batches([batch])
+    ids = pc.unique(rows["comparison_id"]).to_pylist()
+    for comparison_id in ids:
+        own = rows if len(ids) == 1 else rows.filter(pc.equal(rows["comparison_id"], comparison_id))
+        result = transform(comparison_id, own)
+        keyed = result.append_column("comparison_id", pa.repeat(comparison_id, len(result)))
+        yield from keyed.select(schema.names).cast(schema).to_batches()
