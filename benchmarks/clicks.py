@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 from adlift.simulation import write
-from benchmarks.batches import results_of
 from benchmarks.measure import apart, measure, print_header, print_row
+from harness.batches import results_of
 from harness.project import Project
 
 

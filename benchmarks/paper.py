@@ -15,10 +15,11 @@ from sklearn.linear_model import LogisticRegression
 
 from adlift.simulation import simulate, write
 from adlift.simulation.campaigns import CAMPAIGNS
-from benchmarks import false_alarms, paper_figures
-from benchmarks.batches import results_of
-from benchmarks.coverage import summary
+from benchmarks import paper_figures
 from benchmarks.measure import print_header, print_row
+from harness import false_alarms
+from harness.accuracy import summary
+from harness.batches import results_of
 from harness.project import ROOT, Project
 
 PUBLISHED = ["internet_provider", "phone_system", "auto_synergy", "audience_pool"]

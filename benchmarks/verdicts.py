@@ -11,8 +11,8 @@ import pandas as pd
 from scipy.special import expit
 
 from adlift.simulation import simulate
-from benchmarks.batches import results_of
 from benchmarks.measure import print_header, print_row
+from harness.batches import results_of
 from harness.project import Project, Variables
 
 FEW_FEATURES = ["page_views", "intent", "age", "mobile", "region", "visits_0", "visits_1"]

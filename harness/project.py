@@ -62,6 +62,12 @@ class Project:
             raise RuntimeError(f"dbt exited with {process.returncode}:\n{output[-6000:]}")
         return output
 
+    def adlift(self, *arguments: str | Path) -> str:
+        """Run the `adlift` command, which must succeed, and return what it printed."""
+        environment = os.environ | {"ADLIFT_DATABASE": str(self.database)} | self.environment
+        command = [DBT.with_name("adlift"), *arguments]
+        return subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
+
     def run(self, studies: list[Variables], **variables: Any) -> str:
         return self.dbt("run", variables={"adlift_studies": studies, **variables})
 

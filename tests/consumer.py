@@ -33,9 +33,9 @@ def examples(language):
 
 def publish(folder):
     """A git repository of the working tree, uncommitted changes included."""
-    for name in ["macros", "models", "python_models", "seeds", "spark_adapter", "tests/dbt"]:
+    for name in ["macros", "models", "python_models", "seeds", "spark_adapter", "src", "tests/dbt"]:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ["dbt_project.yml", "pyproject.toml", "README.md", "LICENSE", ".dbtignore"]:
+    for name in ["dbt_project.yml", "pyproject.toml", "README.md", "LICENSE"]:
         shutil.copy(ROOT / name, folder)
     author = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
     for command in [["init", "-b", "main"], ["add", "."], [*author, "commit", "-m", "Publish"]]:
@@ -66,6 +66,11 @@ class Consumer:
         subprocess.run([sys.executable, "-m", "venv", self.venv], check=True)
         if offline:
             self._borrow_dependencies()
+        else:
+            # From 1.12.1 dbt's install downloads a binary, which closed networks refuse.
+            (folder / "constraints.txt").write_text("dbt-core<1.12")
+            earlier = self.environment.get("PIP_CONSTRAINT", "")
+            self.environment["PIP_CONSTRAINT"] = f"{earlier} {folder / 'constraints.txt'}".strip()
 
         (folder / "profiles.yml").write_text(PROFILES)
         self.write("models/sources.yml", SOURCES)

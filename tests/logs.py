@@ -1,10 +1,16 @@
 """Builds the cohorts of log studies without fitting anything, and reads them back."""
 
+import duckdb
 import numpy as np
 import pandas as pd
 
+from adlift.checks.judging import judged
+from adlift.checks.problems import said
+
 WORK = "main_adlift_work.adlift"
-COHORTS = ["+adlift_int_log_units", "+adlift_int_log_features", "+adlift_int_log_findings"]
+FINDINGS = [f"+adlift_int_check_log_{part}" for part in ("rows", "days", "times", "losses")]
+FINDINGS += ["+adlift_int_check_log_converters"]
+COHORTS = ["+adlift_int_log_units", "+adlift_int_log_features", *FINDINGS]
 
 
 def build_cohorts(project, variables, fails=False):
@@ -49,8 +55,28 @@ def chances(project, study, zone="UTC"):
     return pd.concat([rows.drop(columns=list(names)), *spread], axis=1)
 
 
+def findings(project, study):
+    """The checks of a study's logs, judged."""
+    measured = " union all ".join(f"from main_adlift_work.{name[1:]}" for name in FINDINGS)
+    with duckdb.connect(project.database, read_only=True) as connection:
+        rows = connection.execute(
+            f"""
+            select measured.*, kind, warn, fail from ({measured}) as measured
+            join {WORK}_stg_comparisons using (comparison_id)
+            join {WORK}_stg_thresholds using (check_name)
+            where study = ?
+            """,
+            [study],
+        )
+        return pd.DataFrame(judged(row, row, row) for row in rows.to_arrow_table().to_pylist())
+
+
 def alarms(project, study):
     """The findings that do not pass, as {(check, subject): row}."""
-    findings = of_study(project, "log_findings", study).fillna({"subject": ""})
-    raised = findings[findings.status.isin(["warn", "fail"])]
+    raised = findings(project, study).fillna({"subject": ""}).query("status in ['warn', 'fail']")
     return {(row.check_name, row.subject): row for row in raised.itertuples()}
+
+
+def problem(project, model, study):
+    written = of_study(project, model, study).problem[0]
+    return None if pd.isna(written) else said(written)

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from adlift.simulation import simulate, write
-from benchmarks import coverage
+from harness import accuracy
 from tests import oracles
 
 
 def test_no_effect_reads_as_none(tmp_path):
-    figures = coverage.summary(coverage.estimates("no_effect", range(500, 525), tmp_path))
+    figures = accuracy.summary(accuracy.estimates("no_effect", range(500, 525), tmp_path))
     assert abs(figures["bias"]) < 3 * figures["bias_se"]
     assert figures["rmse"] < 0.11
     assert figures["covered"] >= 0.8

@@ -61,6 +61,9 @@ FILES = {
     "trailing delimiter": text().replace("\n", ",\n"),
     "day first": text(date_format="%d/%m/%Y"),
     "month first": text(date_format="%m/%d/%Y"),
+    "mixed line ends": text(TABLE[:900], lineterminator="\r\n") + text(TABLE[900:], header=False),
+    "a line of spaces": with_rows(text().splitlines(), "   "),
+    "title and spaces": "Spring mail\n" + with_rows(text().splitlines(), " "),
     "month names": text(date_format="%d %b %Y"),
 }
 IDS = ["007", "7", "NA", "1e3", "1000"]
@@ -84,6 +87,15 @@ def built(project):
         "columns": {"user_id": "Customer", "converted": {"sql": "amount > 0"}},
         "where": "customer > 0",
     }
+    headless = saved("headless.csv", text(header=False))
+    tables["no header"] = headless | {"csv": {"names": [*TABLE]}}
+    tables["json"] = saved(
+        "table.jsonl", TABLE.to_json(orient="records", lines=True, date_format="iso")
+    )
+    tables["xlsx"] = {"path": str(project.folder / "table.xlsx")}
+    with pd.ExcelWriter(tables["xlsx"]["path"]) as workbook:
+        pd.DataFrame({"note": ["see the next sheet"]}).to_excel(workbook, sheet_name="About")
+        TABLE.to_excel(workbook, sheet_name="Customers", startrow=2, index=False)
     studies = [study(name, table, **SETTINGS) for name, table in tables.items()]
 
     damaged = TABLE.astype(object)
@@ -115,7 +127,9 @@ def figures(built, name):
     return rows[["exposed_users", "control_users", "difference", "difference_low"]].to_numpy()
 
 
-@pytest.mark.parametrize("name", [*FILES, "gzip", "utf-16", "parts", "mapped"])
+@pytest.mark.parametrize(
+    "name", [*FILES, "gzip", "utf-16", "parts", "mapped", "no header", "json", "xlsx"]
+)
 def test_the_file_gives_the_tables_figures(built, name):
     assert figures(built, name) == pytest.approx(figures(built, "parquet"), rel=1e-9)
 

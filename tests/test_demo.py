@@ -1,5 +1,7 @@
 """What `make run` builds."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -9,25 +11,47 @@ from harness.project import ROOT
 from tests.tables import base_table, study
 
 TRUTH = pd.read_csv(ROOT / "seeds/adlift_demo_truth.csv").set_index("study").true_amplifier
+TAKEN = "mail_that_works"
 
 
 @pytest.fixture(scope="module")
 def built(project):
-    project.run([study("mine", project.save("mine", base_table()))])
+    mine = project.save("mine", base_table())
+    project.run([study("mine", mine), study(TAKEN, mine)])
     project.dbt("build")
     return project
 
 
 def test_the_demo_finds_its_truth(built):
-    lift = built.table("lift", metric="converters").set_index("study").loc[TRUTH.index]
+    lift = built.table("lift", metric="converters").set_index("study").loc[TRUTH.index.drop(TAKEN)]
+    truth = TRUTH[lift.index]
     margin = lift.amplifier_high - lift.amplifier
-    assert ((lift.amplifier - TRUTH).abs() < 1.5 * margin).all()
-    assert (lift.naive_amplifier > TRUTH).all()
+    assert ((lift.amplifier - truth).abs() < 1.5 * margin).all()
+    assert (lift.naive_amplifier > truth).all()
     assert lift.verdict.isin(["pass", "warn"]).all()
 
 
 def test_the_demo_leaves_the_users_results(built):
-    assert built.row("lift", study="mine").amplifier == pytest.approx(2, abs=0.1)
+    for name in ("mine", TAKEN):
+        assert built.row("lift", study=name).amplifier == pytest.approx(2, abs=0.1)
+    assert sorted(built.table("lift_history").study) == [TAKEN, "mine"]
+    assert re.search(rf"{TAKEN} .* - +pass", built.adlift("summary"))
+
+
+def test_every_working_model_states_its_key_and_keeps_to_it(built):
+    files = [*(ROOT / "models").rglob("adlift_*.sql"), *(ROOT / "python_models").rglob("*.py")]
+    keys = {
+        file.stem: re.search(r"Key: (.*?)\.", file.read_text())[1]
+        for file in files
+        if file.stem.startswith(("adlift_stg_", "adlift_int_"))
+    }
+    repeats = " union all ".join(
+        f"(select '{name}' as name from main_adlift_work.{name} "
+        f"group by {'()' if key == 'one row' else key} having count(*) > 1 limit 1)"
+        for name, key in keys.items()
+        if key != "none"
+    )
+    assert built.query(repeats).name.tolist() == []
 
 
 def test_the_seed_holds_the_simulators_truth(built):

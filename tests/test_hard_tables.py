@@ -79,6 +79,7 @@ CASES = {
         {},
     ),
     "eligible": (BASE, {"eligible": "segment = 'high' -- only these"}),
+    "failing sql": (BASE, {"eligible": "segment::integer > 0"}),
     "codes": (BASE.assign(segment=np.where(HIGH, None, (BASE.index % 3 + 1).astype(str))), {}),
     "addresses": (BASE.assign(mail=BASE.index.astype(str) + "@example.com"), {"segments": "mail"}),
     "randomized": (BASE, {"features": []}),
@@ -180,7 +181,8 @@ def test_the_seed_changes_the_folds(built):
         ("nobody in control", "control group is empty"),
         ("no rows", "no rows"),
         ("wrong label", 'the exposure "ad"'),
-        ("repeated id", '1 of them, such as "7"'),
+        ("repeated id", "repeated (1 of them);"),
+        ("failing sql", 'In study "failing sql", the SQL in eligible fails'),
         ("bad propensity", "outside 0 to 1 for 1 of"),
     ],
 )

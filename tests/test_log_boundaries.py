@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.logs import alarms, build_cohorts, chances, of_study, save_logs
+from tests.logs import alarms, build_cohorts, chances, of_study, problem, save_logs
 
 ZONE = "America/New_York"
 # user | log | time | name | cost or value | clicked. Windows last two days.
@@ -317,9 +317,9 @@ def test_attrition_adds_up_and_ends_at_the_cohort(built, study):
     ],
 )
 def test_a_hopeless_study_says_why(built, study, words):
-    assert words in of_study(built, "log_cohorts", study).problem[0]
+    assert words in problem(built, "log_cohorts", study)
     assert of_study(built, "log_units", study).empty
 
 
 def test_an_outcome_that_is_never_logged_is_named(built):
-    assert 'did you mean "purchase"?' in of_study(built, "log_measures", "misspelled").problem[0]
+    assert 'did you mean "purchase"?' in problem(built, "log_measures", "misspelled")

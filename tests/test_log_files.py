@@ -10,7 +10,7 @@ import yaml
 
 from adlift.simulation import simulate
 from harness.project import ROOT, Project
-from tests.logs import alarms, build_cohorts, chances, of_study, save_logs
+from tests.logs import alarms, build_cohorts, chances, of_study, problem, save_logs
 
 DAY = pd.Timedelta(days=1)
 TARGETED = ["autos_0", "autos_1", "autos_2"]
@@ -98,16 +98,23 @@ def ga4(tmp_path_factory, world):
             cast(user_id as string) as user_pseudo_id,
             null as user_id,
             epoch_us(event_at) as event_timestamp,
+            strftime(event_at, '%Y%m%d') as event_date,
             replace(name, 'newsletter', 'sign_up') as event_name,
             [
                 {'key': 'ga_session_id', 'value': {'string_value': null, 'int_value': 1}},
                 {
-                    'key': if(name = 'page_view', 'content_group', 'promotion_name'),
-                    'value': {'string_value': detail, 'int_value': null}
+                    'key': 'content_group',
+                    'value': {'string_value': if(name = 'page_view', detail, null), 'int_value': null}
                 }
             ] as event_params,
+            if(
+                name = 'view_promotion',
+                [{'item_id': item, 'promotion_name': detail} for item in ['shirt', 'cap']],
+                []
+            ) as items,
             {
-                'purchase_revenue': revenue,
+                'purchase_revenue': revenue * if(user_id % 3 = 0, 150, 1),
+                'purchase_revenue_in_usd': revenue,
                 'transaction_id': if(revenue > 0, concat(user_id, event_at), '(not set)')
             } as ecommerce
         from events
@@ -163,7 +170,7 @@ def test_a_messy_log_gives_the_same_units(clean, messy):
 def test_a_messy_log_says_what_is_wrong_with_it(messy):
     raised = alarms(messy, "uplift")
     assert {key: row.status for key, row in raised.items()} == {("dominant_id", ""): "warn"}
-    assert '"0"' in raised["dominant_id", ""].message
+    assert '"0"' not in raised["dominant_id", ""].message
 
 
 def test_the_ga4_settings_give_the_same_units(clean, ga4):
@@ -214,8 +221,5 @@ def test_a_defect_is_named(broken, check, subject, status, words):
 
 
 def test_ids_that_match_no_one_stop_only_the_study_that_needs_them(broken):
-    assert (
-        'adlift_users, such as "u1", match no one'
-        in (of_study(broken, "log_cohorts", "with_users").problem[0])
-    )
-    assert pd.isna(of_study(broken, "log_cohorts", "uplift").problem[0])
+    assert "adlift_users match no one" in problem(broken, "log_cohorts", "with_users")
+    assert problem(broken, "log_cohorts", "uplift") is None

@@ -1,12 +1,10 @@
-"""Spellings of times, and mistakes in the settings of log studies."""
+"""Spellings of times."""
 
-import json
-
-import duckdb
 import pandas as pd
 import pytest
 
-from tests.logs import build_cohorts, save_logs
+from adlift.mistakes import MistakeError
+from tests.staging import staged_log
 
 # What a file holds, and the first of those times in UTC when read in Berlin's zone.
 SPELLINGS = {
@@ -26,75 +24,71 @@ SPELLINGS = {
     "month_named": (["Mar 2, 2026, 14:30:05"], "2026-03-02 13:30:05"),
     "month_in_full": (["2 March 2026"], "2026-03-01 23:00:00"),
     "given_format": (["02/03/2026 14:30"], "2026-02-03 13:30:00"),
-}
-STUDY = {
-    "name": "banner",
-    "kind": "uplift",
-    "placement": "banner",
-    "outcomes": "purchase",
-    "last_days": 28,
-    "window_days": 7,
+    "letters": (["2026-07-01 14:30:05 BST", "2026-01-05 09:00:00 GMT"], "2026-07-01 13:30:05"),
+    "own_letters": (["2026-07-01 14:30:05 CEST"], "2026-07-01 12:30:05"),
+    "american": (["7/13/2026 2:30 PM EDT"], "2026-07-13 18:30:00"),
+    "city": (["2026-07-01 14:30:05 America/Denver"], "2026-07-01 20:30:05"),
+    "some_zoned": (["2026-07-01 14:30:05", "2026-07-02 14:30:05+09:00"], "2026-07-01 12:30:05"),
 }
 
 
-@pytest.fixture(scope="module")
-def readings(project):
-    templates = []
-    for name, (times, _) in SPELLINGS.items():
-        path = project.folder / f"{name}.csv"
-        pd.DataFrame({"row": range(len(times)), "event_at": times}).to_csv(path, index=False)
-        formats = {"dateformat": "%m/%d/%Y"} if name == "given_format" else {}
-        relation = json.dumps({"path": str(path), "csv": formats})
-        templates.append(f"""
-            {{% if execute %}}
-            {{% set input = adlift._open('test', {relation}) %}}
-            {{% set time = adlift._as_time(input, input.columns.event_at) %}}
-            select '{name}', make_timestamp({{{{ time.instant }}}})
-            from (select row, {{{{ time.value }}}} as time_value from {{{{ input.sql }}}})
-            where row = '0'
-            {{% endif %}}
-        """)
-    sql = project.dbt(
-        "compile",
-        "--quiet",
-        "--inline",
-        "union all".join(templates),
-        variables={"adlift_studies": [], "adlift_timezone": "Europe/Berlin"},
-    )
-    return dict(duckdb.connect().execute(f"set TimeZone = 'Asia/Tokyo'; {sql}").fetchall())
+def saved(folder, times, name="log.csv"):
+    rows = pd.DataFrame({"user_id": range(len(times)), "event_at": times})
+    rows.assign(placement="ad", outcome="purchase").to_csv(folder / name, index=False)
+    return {"path": str(folder / name)}
+
+
+def instants(staged):
+    rows = staged["log_lines"].query("log_name == 'outcomes'").sort_values("user_id")
+    return pd.to_datetime(rows.event_at, unit="us").tolist()
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
-def test_a_time_is_read_as_it_was_meant(readings, name):
-    assert readings[name] == pd.Timestamp(SPELLINGS[name][1])
+def test_a_time_is_read_as_it_was_meant(tmp_path, name):
+    times, expected = SPELLINGS[name]
+    formats = {"csv": {"dateformat": "%m/%d/%Y"} if name == "given_format" else {}}
+    staged = staged_log(saved(tmp_path, times) | formats, adlift_timezone="Europe/Berlin")
+    assert instants(staged)[0] == pd.Timestamp(expected)
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("America/Chicago", 18), ("Asia/Shanghai", 4)])
+def test_a_relations_zone_settles_its_letters(tmp_path, zone, hour):
+    staged = staged_log(saved(tmp_path, ["2026-01-05 12:00 CST"]) | {"timezone": zone})
+    assert instants(staged) == [pd.Timestamp(2026, 1, 5, hour)]
+
+
+def test_the_users_sql_sees_a_zoned_time_as_an_instant(tmp_path):
+    later = {"columns": {"event_at": {"sql": "event_at + interval 1 hour"}}}
+    staged = staged_log(saved(tmp_path, ["2026-07-01 14:30 BST"]) | later)
+    assert instants(staged) == [pd.Timestamp("2026-07-01 14:30")]
+
+
+def test_an_epoch_in_another_unit_is_no_time(tmp_path):
+    seconds = {"columns": {"event_at": {"sql": "to_timestamp(event_at)"}}}
+    staged = staged_log(saved(tmp_path, [1772375405, 1772375405000, 1772375]) | seconds)
+    assert instants(staged) == [pd.Timestamp("2026-03-01 14:30:05"), pd.NaT, pd.NaT]
 
 
 @pytest.mark.parametrize(
-    ("time", "changes", "words"),
+    ("times", "words"),
     [
-        (
-            1772375405000000,
-            {},
-            "microseconds; write columns: {event_at: {sql: make_timestamptz(sent)}}",
-        ),
-        ("02/03/2026", {}, "it may have the day or the month first"),
-        (
-            "2026-03-01",
-            {"window_day": 7},
-            'unknown key "window_day"; did you mean "window_days"?',
-        ),
-        ("2026-03-01", {"features": ["age"]}, "the var adlift_users is required"),
+        ([1772375405000000], "microseconds; write columns: {event_at: {sql: make_timestamptz("),
+        (["02/03/2026"], "it may have the day or the month first"),
+        (["13/03/2026", "03/13/2026"], "write all dates in one way"),
+        (["2026-01-05 12:00 CST"], '"CST" in the column "event_at"'),
+        (["2026-01-05 12:00", "2026-01-05 12:00+02:00"], "others carry no zone"),
+        (["soon"], 'holds "soon", which is not a time'),
     ],
 )
-def test_a_mistake_stops_the_run_with_one_sentence(project, time, changes, words):
-    events = pd.DataFrame(
-        [{"user_id": 1, "sent": time, "placement": "banner", "outcome": "purchase"}]
-    )
-    relation = {
-        **save_logs(project, {"events": events})["adlift_events"],
-        "columns": {"event_at": "sent"},
-    }
-    variables = {f"adlift_{name}": relation for name in ["activity", "impressions", "outcomes"]}
-    output = build_cohorts(project, {**variables, "adlift_studies": [STUDY | changes]}, fails=True)
-    assert words in output
-    assert "Traceback" not in output
+def test_times_that_cannot_be_known_are_refused(tmp_path, times, words):
+    with pytest.raises(MistakeError) as refusal:
+        staged_log(saved(tmp_path, times))
+    assert words in str(refusal.value)
+
+
+def test_files_with_and_without_a_zone_are_not_blended(tmp_path):
+    for name, zone in {"a": None, "b": "UTC"}.items():
+        row = {"user_id": 1, "event_at": pd.Timestamp("2026-03-01", tz=zone), "placement": "ad"}
+        pd.DataFrame([row | {"outcome": "purchase"}]).to_parquet(tmp_path / f"{name}.parquet")
+    with pytest.raises(MistakeError, match='"event_at" holds times without a zone in .*a.parquet'):
+        staged_log({"path": str(tmp_path / "*.parquet")})

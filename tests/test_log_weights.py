@@ -44,12 +44,13 @@ def controls(project):
         "adlift_complete_through": "2026-03-05",
         "adlift_thresholds": {"dominant_id": {"warn": None}},
     }
-    project.dbt("run", "--select", "+adlift_int_units", "+adlift_int_measures", variables=variables)
+    project.dbt(
+        "run", "--select", "+adlift_int_propensities", "+adlift_int_measures", variables=variables
+    )
     with duckdb.connect(project.database) as connection:
         connection.execute(f"""
-            create table {WORK}_int_propensities as
-            select *, {HAZARD} as propensity, {HAZARD / (1 - HAZARD)} as weight, 0 as target_weight
-            from {WORK}_int_units
+            update {WORK}_int_propensities
+            set propensity = {HAZARD}, weight = {HAZARD / (1 - HAZARD)}, target_weight = 0
         """)
     models = ["log_unreachable", "log_reweighted", "weighted_units"]
     project.dbt("run", "--select", *(f"adlift_int_{name}" for name in models), variables=variables)

@@ -70,9 +70,7 @@ def test_a_python_half_of_another_version_is_refused(shop, first_run):
     original = module.read_text()
     module.write_text(original.replace(__version__, "0.0.99"))
     try:
-        output = shop.shell(
-            "dbt run --select adlift_int_python_half adlift_int_propensity_training", fails=True
-        )
+        output = shop.shell("dbt run --select adlift_stg_vars adlift_stg_plans", fails=True)
     finally:
         module.write_text(original)
     assert f"version 0.0.99 and the dbt package at {__version__}; `{REMEDY}`" in output
@@ -145,6 +143,30 @@ def test_a_materialization_for_all_models_cannot_replace_the_history(shop, confi
     output = shop.shell("dbt run --select adlift_lift_history", fails=True)
     assert "+materialized: table for adlift_lift_history" in output
     assert shop.query("select * from analytics.adlift_lift_history") == before != []
+
+
+def test_a_sample_is_not_published_and_hooks_run_on_results(shop, configure):
+    hooks = [{"sql": "create or replace table crm.seen as from {{ this }}", "transaction": False}]
+    results = {"+pre-hook": "select 1", "adlift_lift": {"+post-hook": hooks}}
+    configure(
+        models={"adlift": {"results": results}, "shop": {"customers": {"+event_time": "now()"}}}
+    )
+    before = shop.query("from analytics.adlift_lift_history")
+    assert "no result changes" in shop.shell("dbt run --sample '1 day'")
+    assert shop.query("from analytics.adlift_lift_history") == before
+    assert shop.query("from crm.seen") == shop.query("from analytics.adlift_lift") != []
+
+
+def test_another_target_can_defer_and_clone_and_changes_only_its_own(shop, configure):
+    shop.shell("dbt run\nrm -rf state\ncp -r target state")
+    theirs = shop.query("from analytics.adlift_lift_history")
+    other = "--target prod --state state"
+    shop.shell(f"dbt run {other} --defer --select adlift_int_estimates+")
+    assert shop.query("select study from prod.campaigns_that_work") == [("spring_mail",)]
+
+    shop.shell(f"dbt clone {other} --full-refresh\ndbt run --target prod")
+    assert len(shop.query("from prod.adlift_lift_history")) == len(theirs) + 1
+    assert shop.query("from analytics.adlift_lift_history") == theirs
 
 
 def test_the_macros_can_be_had_alone(shop, configure):

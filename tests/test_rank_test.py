@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks import false_alarms
+from harness import false_alarms
 from tests import oracles
 
 TEMPLATES = {

@@ -4,12 +4,15 @@ import resource
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import duckdb
 import pandas as pd
 import pytest
+from dbt.adapters.duckdb.credentials import Retries
 
 from adlift.export_folder import KEPT_RUNS, new_run
+from adlift.lock_message import Plugin
 from tests.tables import base_table, study
 
 RUN_ID = "0" * 36
@@ -82,6 +85,19 @@ def test_a_mistake_or_a_locked_database_replaces_nothing(project, night):
     assert "is locked by another program" in output
     assert "Traceback" not in output
     assert runs(project) == before
+
+
+def test_a_profiles_retries_wait_for_a_lock(tmp_path):
+    path = str(tmp_path / "held.duckdb")
+    hold = (
+        f"import duckdb, time; held = duckdb.connect({path!r}); print(flush=True); time.sleep(0.5)"
+    )
+    with subprocess.Popen([sys.executable, "-c", hold], stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        credentials = SimpleNamespace(path=path, retries=Retries(connect_attempts=5))
+        Plugin("lock", {}).update_connection_config(credentials, {})
+        duckdb.connect(path).close()
+    assert holder.returncode == 0
 
 
 def test_a_killed_run_leaves_one_whole_run_and_the_next_recovers(project, night):

@@ -6,7 +6,7 @@ import pytest
 
 from adlift.simulation.placements import PLACEMENTS
 from adlift.simulation.shop import Shop
-from tests.logs import WORK, alarms, of_study, save_logs
+from tests.logs import FINDINGS, WORK, alarms, of_study, save_logs
 
 FOUND = {
     "plain": "served 1 second after a page view",
@@ -51,7 +51,7 @@ def build(project, tables, studies, **zones):
     variables = save_logs(project, tables)
     for name, zone in zones.items():
         variables[f"adlift_{name}"]["timezone"] = zone
-    selected = ["+adlift_int_log_findings", "+adlift_int_log_chances"]
+    selected = [*FINDINGS, "+adlift_int_log_chances"]
     project.dbt("run", "--select", *selected, variables=variables | {"adlift_studies": studies})
     return project
 
@@ -62,8 +62,8 @@ def built(project, world):
 
 
 def timing(project, study):
-    findings = of_study(project, "log_findings", study).query("check_name == 'timing'")
-    return findings[findings.subject.str.startswith(study)].sort_values("subject").iloc[0]
+    found = findings(project, study).query("check_name == 'timing'")
+    return findings[found.subject.str.startswith(study)].sort_values("subject").iloc[0]
 
 
 @pytest.mark.parametrize("name", FOUND)

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure, cell and check. A cell is a segment's value, or an item's click groups.
+-- Key: comparison_id, measure, cell_id, check_name.
 {{ config(materialized='adlift_view') }}
 {% set of_segments = {
     'segment_size': 'least(exposed_sampled, control_sampled)',

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure and side: how many users carry its estimate, and how evenly.
+-- Key: comparison_id, measure, is_exposed.
 with holders as (
     {{ adlift._outcome_holders(ref('adlift', 'adlift_int_terms'), ['comparison_id', 'measure']) }}
 ),

@@ -1,5 +1,6 @@
 -- One row for each comparison, feature and value or level: each arm's units, weight and squared
 -- weight. All feature diagnostics but the giveaways come from this one pass.
+-- Key: comparison_id, feature_type, slot, tally_value, level.
 {% set sizes = adlift._diagnostic_sizes() %}
 {% set sums = adlift._tally_sums() %}
 

@@ -1,4 +1,5 @@
 -- One row for each comparison and outcome: the first way of counting it that can be estimated.
+-- Key: comparison_id, outcome.
 {{ config(materialized='adlift_view') }}
 
 select

@@ -1,4 +1,5 @@
 -- One row for each side of each comparison: how its sample stands for all of it.
+-- Key: comparison_id, is_exposed.
 {% set sampling = adlift._sampling() %}
 
 with sampled as (

@@ -1,4 +1,5 @@
 -- One row for each comparison: its settings and its cohort.
+-- Key: comparison_id.
 with cohorts as (
     select * from {{ adlift._from_cohorts('cohorts', [
         'comparison_id', 'exposed_users', 'control_users', 'exposed_units', 'control_units',

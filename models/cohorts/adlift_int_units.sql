@@ -1,5 +1,6 @@
 -- One row for each comparison and sampled unit, whatever sort of study it comes from. `backscale` is
 -- how many units the row stands for.
+-- Key: comparison_id, unit_id.
 {{ config(materialized='adlift_view') }}
 
 select

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure and estimator.
+-- Key: comparison_id, measure, estimator.
 {% set terms = ref('adlift', 'adlift_int_terms') %}
 {% set common = {'exposed': 'is_exposed', 'group_by': ['comparison_id', 'measure'], 'cluster': 'cluster_id'} %}
 

@@ -1,5 +1,6 @@
 -- One row for each outcome model to fit: a comparison, a measure and a side, with the shares of its
 -- zero and non-zero rows to train on.
+-- Key: comparison_id, measure, is_exposed.
 {% set sampling = adlift._sampling() %}
 
 with tallies as (

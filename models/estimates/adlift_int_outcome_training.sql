@@ -1,4 +1,5 @@
 -- One row for each outcome model and unit that trains it.
+-- Key: comparison_id, measure, unit_id.
 {{ config(materialized='adlift_view') }}
 
 with rated as (

@@ -1,5 +1,6 @@
 -- One row for each comparison, measure and counted unit. Estimators use `adjusted`, which in a table
 -- study is the outcome as observed. In a log study a control's outcome is reweighted.
+-- Key: comparison_id, measure, unit_id.
 -- depends_on: {{ ref('adlift', 'adlift_int_propensities') }}
 with observed as (
     select

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure, segment and counted unit: its terms, and its value of the segment.
+-- Key: comparison_id, measure, slot, unit_id.
 with memberships as (
     select
         comparison_id,

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure, segment and value: its effect, and what that is to be judged by.
+-- Key: comparison_id, measure, cell_id.
 {% set terms = ref('adlift', 'adlift_int_segment_terms') %}
 {% set cell = ['comparison_id', 'measure', 'slot', 'segment_value'] %}
 {% set arms = {'exposed': 'is_exposed', 'control': 'not is_exposed'} %}

@@ -1,6 +1,7 @@
 -- One row for each comparison and measure: whether the naive figure lies significantly above or below
 -- the adjusted one. The two share their converters, so their gap is far more precise than either:
 -- its variance comes from the difference of their influences.
+-- Key: comparison_id, measure.
 {{ config(materialized='adlift_view') }}
 {% set terms = ref('adlift', 'adlift_int_terms') %}
 {% set arms = {'exposed': 'is_exposed', 'control': 'not is_exposed'} %}

@@ -1,4 +1,5 @@
 -- One row for each comparison, measure and counted unit: all that an estimator needs.
+-- Key: comparison_id, measure, unit_id.
 select
     outcomes.comparison_id,
     outcomes.measure,

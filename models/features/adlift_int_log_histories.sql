@@ -1,6 +1,7 @@
 -- One row per user and sampled moment, whichever studies drew it: how often, how lately and for how
 -- much the user showed each signal, strictly before it. A total over a horizon is the difference of a
 -- running total at its two ends, which costs one sort however many events and moments a user has.
+-- Key: user_key, moment.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with moments as (

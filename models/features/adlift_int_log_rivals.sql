@@ -1,6 +1,7 @@
 -- One row per sampled chance at which a rival was served: another placement that this one displaces,
 -- since the exposed get it on the same occasion far less often than the controls do.
 -- As a feature, that leaves only controls who got nothing in its place to stand for the exposed.
+-- Key: comparison_id, unit_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with chances as (

@@ -2,6 +2,7 @@
 -- becomes a feature. Where a log has too many names, those that best tell the arms apart are kept.
 -- The next categories that lean towards the exposed share one signal. Studies share the signals'
 -- numbers. Every category also stands in exactly one that `is_part_of_total`, so those add up to all activity.
+-- Key: comparison_id, log_name, event_name.
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows('0 as signal') }}
 {% else %}

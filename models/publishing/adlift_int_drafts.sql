@@ -1,4 +1,5 @@
 -- One row for each result table: where its draft is. It is built only once all drafts are of one run.
+-- Key: result.
 with drafts as (
     {% for name in adlift._result_names() %}
         {{ 'union all' if not loop.first }}

@@ -2,5 +2,6 @@
 --   role, slot   what it serves as, and its place among those. A log's own columns have no study_id
 --   origin       the input's name for it; NULL if the user's SQL computes it
 --   unreadable   how many cells do not fit, with `example` one of them
+-- Key: input, role, slot.
 
 {{ adlift._planned() }}

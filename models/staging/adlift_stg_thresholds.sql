@@ -1,3 +1,4 @@
 -- One row for each check: the catalogue's limits, with the user's changes.
+-- Key: check_name.
 
 {{ adlift._planned() }}

@@ -1,4 +1,5 @@
 -- One row: the vars as given, for Python to check. Jinja takes from them only the lineage.
+-- Key: one row.
 {% set variables, relations, named = {}, {}, [] %}
 {% set inputs = ['users', 'activity', 'impressions', 'outcomes', 'audiences', 'identities'] %}
 {% for name in inputs + ['studies', 'only', 'export', 'thresholds', 'ignore_ids', 'timezone', 'complete_through'] %}

@@ -3,6 +3,7 @@
 -- a conversion is divided by the chance of having stayed unexposed until it, the product of 1 - h over
 -- the later chances. `weight` is one over that product since the user's first chance, so a conversion
 -- counts for its own weight over that of the window, up to a limit.
+-- Key: comparison_id, measure, unit_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set design = adlift._log_design() %}
 

@@ -1,6 +1,7 @@
 -- One row per comparison and user of a log study who stayed unexposed against odds that no one in a
 -- study of this size should beat. The ad server would not serve them, as with a bot or an ad blocker, so
 -- their many chances must not stand in for anyone.
+-- Key: comparison_id, cluster_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set risk = adlift._risk('propensities.propensity') %}
 

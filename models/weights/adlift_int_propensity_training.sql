@@ -1,5 +1,6 @@
 -- One row for each comparison and unit that trains its propensity model: drawn by hash alone,
 -- whatever the outcome.
+-- Key: comparison_id, unit_id.
 -- depends_on: {{ ref('adlift', 'adlift_stg_learners') }}
 {{ config(materialized='adlift_view') }}
 

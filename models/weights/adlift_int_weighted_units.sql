@@ -1,4 +1,5 @@
 -- One row for each comparison and counted unit, with the weights that estimates and checks use.
+-- Key: comparison_id, unit_id.
 {{ config(materialized='adlift_view') }}
 
 select

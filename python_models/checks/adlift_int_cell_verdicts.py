@@ -1,4 +1,7 @@
-"""One row for each comparison, measure and cell: a segment's value, or an item's click groups."""
+"""One row for each comparison, measure and cell: a segment's value, or an item's click groups.
+
+Key: comparison_id, measure, cell_id.
+"""
 
 from typing import Any
 

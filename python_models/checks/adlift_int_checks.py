@@ -1,4 +1,7 @@
-"""One row for each comparison, check and subject. A row without a measure judges the whole arm."""
+"""One row for each comparison, check and subject. A row without a measure judges the whole arm.
+
+Key: comparison_id, measure, check_name, subject.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each comparison and measure: whether to believe it, why, and what is withheld."""
+"""One row for each comparison and measure: whether to believe it, why, and what is withheld.
+
+Key: comparison_id, measure.
+"""
 
 from typing import Any
 

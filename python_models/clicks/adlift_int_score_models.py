@@ -1,4 +1,7 @@
-"""One row for each measure that gets a score for each user: the model."""
+"""One row for each measure that gets a score for each user: the model.
+
+Key: comparison_id, measure.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each scored measure and unit: its predicted effect and click groups, out of fold."""
+"""One row for each scored measure and unit: its predicted effect and click groups, out of fold.
+
+Key: comparison_id, measure, unit_id.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each part of the log models' SQL that depends on what the logs hold."""
+"""One row for each part of the log models' SQL that depends on what the logs hold.
+
+Key: name.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each placement and kind of event that brings it, and for each log's wrong clock."""
+"""One row for each placement and kind of event that brings it, and for each log's wrong clock.
+
+Key: log_name, event_name, trigger_rank.
+"""
 
 from typing import Any
 

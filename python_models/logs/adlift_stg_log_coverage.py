@@ -1,4 +1,7 @@
-"""One row for each log, and each outcome of a study: where it ends, and which days it lacks."""
+"""One row for each log, and each outcome of a study: where it ends, and which days it lacks.
+
+Key: log_name, event_name.
+"""
 
 from typing import Any
 

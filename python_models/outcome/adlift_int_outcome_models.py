@@ -1,4 +1,7 @@
-"""One row for each comparison, measure and side whose outcome is fitted: the model."""
+"""One row for each comparison, measure and side whose outcome is fitted: the model.
+
+Key: comparison_id, measure, is_exposed.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each comparison, measure and unit: its expected outcome in each arm."""
+"""One row for each comparison, measure and unit: its expected outcome in each arm.
+
+Key: comparison_id, measure, unit_id.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each comparison and unit: its propensity and its weights, backscale included."""
+"""One row for each comparison and unit: its propensity and its weights, backscale included.
+
+Key: comparison_id, unit_id.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""One row for each comparison whose propensity is fitted: the model."""
+"""One row for each comparison whose propensity is fitted: the model.
+
+Key: comparison_id.
+"""
 
 from typing import Any
 

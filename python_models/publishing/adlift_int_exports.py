@@ -1,4 +1,7 @@
-"""One row for each Parquet file that this run exported."""
+"""One row for each Parquet file that this run exported.
+
+Key: result.
+"""
 
 from typing import Any
 

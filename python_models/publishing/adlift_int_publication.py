@@ -1,4 +1,7 @@
-"""One row for each result table that this model has written, with where it is to be exported."""
+"""One row for each result table that this model has written, with where it is to be exported.
+
+Key: result.
+"""
 
 from typing import Any
 

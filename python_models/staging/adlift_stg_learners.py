@@ -1,4 +1,7 @@
-"""One row: why the learners cannot be loaded, if they cannot."""
+"""One row: why the learners cannot be loaded, if they cannot.
+
+Key: one row.
+"""
 
 from typing import Any
 

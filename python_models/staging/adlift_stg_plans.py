@@ -1,4 +1,7 @@
-"""One row for each staging model: its SQL. Or else one row, with the mistake that stops the run."""
+"""One row for each staging model: its SQL. Or else one row, with the mistake that stops the run.
+
+Key: name.
+"""
 
 import sys
 from typing import Any

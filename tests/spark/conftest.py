@@ -1,7 +1,7 @@
 import pytest
 from pyspark.sql import SparkSession
 
-from benchmarks.spark import spark_project
+from harness.spark import spark_project
 
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m"
 

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from harness.project import DBT, ROOT, Project
-from benchmarks.spark import LOCAL_CLUSTER
+from harness.spark import LOCAL_CLUSTER
 from tests.macro_cases import assert_same
 from tests.spark import inputs
 

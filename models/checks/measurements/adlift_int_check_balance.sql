@@ -1,4 +1,5 @@
 -- One row for each comparison and feature: the balance of its worst level.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with ranked as (

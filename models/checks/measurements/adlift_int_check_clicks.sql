@@ -1,4 +1,5 @@
 -- One row for each comparison with clicks and check of them.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('click'), materialized='adlift_view') }}
 {% set false_alarm_rate = 0.01 %}
 

@@ -1,4 +1,5 @@
 -- One row for each comparison and feature that could not be read in full.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with features as (

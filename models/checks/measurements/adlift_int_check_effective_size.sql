@@ -1,4 +1,5 @@
 -- One row for each comparison and side: how many equally weighted users it is worth.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with users as (

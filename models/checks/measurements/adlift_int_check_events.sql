@@ -1,5 +1,6 @@
 -- One row for each comparison, measure and check of its events: whether there are enough, whether a
 -- few users hold them, and whether the rates that they give are possible.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with counted as (

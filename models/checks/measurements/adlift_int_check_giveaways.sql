@@ -1,5 +1,6 @@
 -- One row for each comparison and feature that gives exposure or an outcome away, or else for the
 -- feature that comes nearest.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with named as (

@@ -1,5 +1,6 @@
 -- One row for each comparison of a log study: the controls who stay unexposed to their window's end.
 -- They stand in for all the others, so each fifth of the weight, by propensity, needs some of its own.
+-- Key: comparison_id.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with controls as (

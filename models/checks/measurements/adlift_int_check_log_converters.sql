@@ -1,4 +1,5 @@
 -- One row per measure of a log study and possible defect of its conversions.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with measures as (

@@ -1,5 +1,6 @@
 -- One row per comparison and log that it needs, or measure for a log of outcomes: how much of the
 -- study rests on days that the log lacks.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set hour = adlift._duration(hours=1) %}
 

@@ -1,4 +1,5 @@
 -- One row per comparison and check of what it loses of its exposed users and their impressions.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set step = adlift._log_steps() %}
 

@@ -1,4 +1,5 @@
 -- One row per comparison and possible defect of the rows that it reads.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with periods as (

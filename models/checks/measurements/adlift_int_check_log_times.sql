@@ -1,4 +1,5 @@
 -- One row per comparison and finding about when its placements are served, and how times are logged.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with names as (

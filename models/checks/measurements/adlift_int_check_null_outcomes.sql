@@ -1,5 +1,6 @@
 -- One row for each comparison and null outcome, or one in all where none is given: how far an
 -- outcome moved that the ad cannot cause.
+-- Key: comparison_id, measure, check_name, subject.
 -- noqa: disable=RF02
 {{ config(materialized='adlift_view') }}
 {% set events = ref('adlift', 'adlift_int_events') %}

@@ -1,4 +1,5 @@
 -- One row for each comparison: the share of its target group that has no counterpart.
+-- Key: comparison_id.
 {{ config(materialized='adlift_view') }}
 
 with uncovered as (

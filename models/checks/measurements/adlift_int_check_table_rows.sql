@@ -1,4 +1,5 @@
 -- One row for each comparison and possible defect of a table study's rows.
+-- Key: comparison_id, measure, check_name, subject.
 {{ config(materialized='adlift_view') }}
 
 with losses as (

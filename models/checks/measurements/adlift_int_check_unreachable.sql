@@ -1,4 +1,5 @@
 -- One row for each comparison of a log study: its unreachable users, as a share of its exposed ones.
+-- Key: comparison_id.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with shares as (

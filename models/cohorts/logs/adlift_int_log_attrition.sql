@@ -1,5 +1,6 @@
 -- One row per comparison and rule. A user whose exposure is left out may stay as a control, so a rule
 -- can drop more of the exposed than it drops users.
+-- Key: comparison_id, step.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set step = adlift._log_steps() %}
 

@@ -1,5 +1,6 @@
 -- One row per comparison and chance: a moment at which a user, not yet exposed, could have been.
 -- adlift_int_log_arrivals explains its times.
+-- Key: comparison_id, user_key, source_key, occasion, moment.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set columns = 'comparison_id, user_key, earliest, moment, time_zero, source_key, trigger_at, occasion, category' %}
 

@@ -1,4 +1,5 @@
 -- One row per comparison: its size, how much of it to draw, and what, if anything, makes it hopeless.
+-- Key: comparison_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with periods as (

@@ -1,4 +1,5 @@
 -- One row per comparison, user, outcome and moment that may fall in a counted window.
+-- Key: comparison_id, user_key, outcome, occurs_at.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with events as (

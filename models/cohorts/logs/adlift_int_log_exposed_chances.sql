@@ -1,5 +1,6 @@
 -- One row per comparison and user at risk whose first impression may fall in a counted window.
 -- Controls draw their lags and ticks from these by `draw_number`, which counts from 0 within a sort.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 select

@@ -1,4 +1,5 @@
 -- One row per comparison and user who ever saw the placement: their first impression of it.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with impressions as (

@@ -1,4 +1,5 @@
 -- One row per comparison, outcome and metric. An outcome has a value only if its log gives it one.
+-- Key: comparison_id, measure.
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows('0 as measure') }}
 {% else %}

@@ -1,4 +1,5 @@
 -- One row per comparison and user with a counted chance.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 select

@@ -2,6 +2,7 @@
 --   starts_at .. ends_at   first exposures in the study's days
 --   counted_until          those before it have a finished window
 --   chances_until          chances up to here may fall in a counted window, and so are scored
+-- Key: comparison_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with studies as (

@@ -1,5 +1,6 @@
 -- One row per comparison and counted exposed user: the placement's impressions inside their window.
 -- Spend is summed here, so that it covers the same users and time as the increment.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 select

@@ -1,4 +1,5 @@
 -- One row per counted chance and measure that has a conversion in its window: the outcome as observed.
+-- Key: comparison_id, measure, unit_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with windows as (

@@ -1,5 +1,6 @@
 -- One row per sampled chance. It is drawn, or has a conversion in its window, or stands for its user.
 -- So is every control chance that a conversion may follow, since reweighting that conversion needs them all.
+-- Key: comparison_id, unit_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set unit_id = adlift._hash([
     'comparisons.seed', 'chances.user_key', 'coalesce(chances.trigger_at, chances.moment)', 'chances.source_key', 'chances.time_zero - chances.moment',

@@ -1,5 +1,6 @@
 -- One row per comparison and sort of chance: a kind of trigger event, or ticks under the source_key 0.
 -- A sort that brings few of the exposures needs only a random share of its controls.
+-- Key: comparison_id, source_key.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 select

@@ -1,6 +1,7 @@
 -- One row per comparison, user and tick: a chance that no logged event brings.
 -- Ticks fall at the moments when others were so exposed, so that a mail sent to everyone at 9:30 is
 -- compared at 9:30. Those moments are cut into rounds, about one a day.
+-- Key: comparison_id, user_key, occasion, moment.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
 with tick_moments as (

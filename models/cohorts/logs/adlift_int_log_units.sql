@@ -1,5 +1,6 @@
 -- One row per comparison and sampled chance, in the shape that every sort of study shares.
 -- The planned arrays read from joins that nothing else here mentions.
+-- Key: comparison_id, unit_id.
 -- noqa: disable=ST11
 {{ config(enabled=adlift._is_needed('log')) }}
 

@@ -1,6 +1,7 @@
 -- One row per comparison and user: when they could be exposed, and the first rule that leaves them out.
 -- A `user_step` leaves out the whole user. A `timing_step` leaves out only their exposure, and their
 -- earlier chances may still be controls.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set step = adlift._log_steps() %}
 

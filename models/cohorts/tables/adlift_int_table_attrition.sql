@@ -1,5 +1,6 @@
 -- One row for each table study and rule, filed under the study's first comparison. Where users have
 -- a row for each item, these count rows.
+-- Key: comparison_id, step.
 with rules (step, rule) as (
     values
     (0, 'rows of the table'),

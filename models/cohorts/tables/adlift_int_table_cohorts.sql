@@ -1,5 +1,6 @@
 -- One row for each comparison of the table studies: its size, how much of it to draw, and what, if
 -- anything, makes it hopeless.
+-- Key: comparison_id.
 {% set table_rows = ref('adlift', 'adlift_stg_table_rows') %}
 
 with repeated_keys as (

@@ -1,4 +1,5 @@
 -- One row for each comparison and feature or segment of the table studies: the name of its slot.
+-- Key: comparison_id, feature_type, slot.
 {{ config(materialized='adlift_view') }}
 
 select

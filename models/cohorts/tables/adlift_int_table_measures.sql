@@ -1,4 +1,5 @@
 -- One row for each comparison and outcome of the table studies.
+-- Key: comparison_id, measure.
 with outcomes as (
     select
         study_id,

@@ -1,4 +1,5 @@
 -- One row for each table study, arm (0 is the control), rule (0 is none) and outcome, counted over all rows.
+-- Key: study_id, arm_number, rule, measure.
 with cells as (
     select
         study_id,

@@ -1,5 +1,6 @@
 -- One row for each comparison and sampled row of the table studies: every converter, the others by
 -- hash, and the rest only where they need a score.
+-- Key: comparison_id, unit_id.
 {% set draw = adlift._uniform('table_rows.unit_id', 'draw') %}
 {% set rates = adlift._built_rows(
     'adlift_int_table_cohorts',

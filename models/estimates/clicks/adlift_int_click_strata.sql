@@ -1,4 +1,5 @@
 -- One row for each comparison with clicks, 0/1 outcome and item: its five groups, believed or not.
+-- Key: comparison_id, measure, cell_id.
 {{ config(enabled=adlift._is_needed('click')) }}
 
 with click_terms as (

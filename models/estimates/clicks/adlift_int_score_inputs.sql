@@ -1,4 +1,5 @@
 -- One row for each scored measure and unit, counted or not: what its score is made from.
+-- Key: comparison_id, measure, unit_id.
 {{ config(materialized='adlift_view') }}
 
 select

@@ -1,4 +1,5 @@
 -- One row for each comparison and measure that gets a score for each user.
+-- Key: comparison_id, measure.
 {{ config(materialized='adlift_view') }}
 
 select

@@ -1,4 +1,5 @@
 -- One row for each measure and unit that would train its scores: those of its two outcome models.
+-- Key: comparison_id, measure, unit_id.
 {{ config(materialized='adlift_view') }}
 
 select

@@ -1,4 +1,5 @@
 -- One row per comparison and user of adlift_users, for the studies that take something from it.
+-- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 select * from ({{ adlift._planned() }}) as attributes

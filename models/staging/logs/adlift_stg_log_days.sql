@@ -2,6 +2,7 @@
 -- Rows whose time cannot be read are under a NULL day.
 --   deliveries  how many times the log holds every row of the day, as when a file came twice
 --   slot        the unit to which the name's times are rounded, or 0. All activity shares one
+-- Key: log_name, event_name, event_day.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set design, day = adlift._log_design(), adlift._duration(days=1) %}
 

@@ -4,6 +4,7 @@
 --   occurs_at  it is an outcome of the windows that hold this
 --   repeats    how many such events there were
 -- A rounded event is thus neither a feature nor an outcome of chances inside its slot.
+-- Key: none.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set day = adlift._duration(days=1) %}
 

@@ -1,4 +1,5 @@
 -- One row per user id in any log or in adlift_users.
+-- Key: user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set logs = ['activity', 'impressions', 'outcomes', 'audiences'] %}
 

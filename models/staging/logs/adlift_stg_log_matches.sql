@@ -1,5 +1,6 @@
 -- One row per input that has user ids: how many of them another input knows. The activity log and the
 -- list of users say who the users are, so the other logs are matched against those two.
+-- Key: log_name.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set counterparts = {
     'activity': ['impressions', 'outcomes', 'audiences', 'users'],

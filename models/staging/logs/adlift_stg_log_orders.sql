@@ -2,6 +2,7 @@
 --   amount      the sum of its lines, less its refunds; `refunded` is that part
 --   is_revised  it comes again later with another value, which is not counted
 -- A refund belongs to the order of its event_id, else to the user's last one of that amount, else to their last.
+-- Key: none.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set of_order = 'partition by event_name, event_id, is_shared_event' %}
 

@@ -1,4 +1,5 @@
 -- One row per distinct row of any event log, with each order's lines and refunds gathered.
+-- Key: none.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set columns = 'log_name, user_id, user_key, event_name, event_at, event_day, midnight_after, is_date, unreadable_time, amount, clicked, copies' %}
 

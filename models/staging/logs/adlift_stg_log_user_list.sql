@@ -1,6 +1,7 @@
 -- One row: whether adlift_users lists its users as they stood before the campaign.
 -- A list that was drawn from the logs holds the unserved only if they turned up later, which makes them
 -- look keen. It gives itself away by lacking the silent ones, who are plenty among the served.
+-- Key: one row.
 {{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set expected = '1e0 * unserved_active * served_silent / greatest(served_active, 1)' %}
 

@@ -1,4 +1,5 @@
 -- One row per series and day. A series is a whole log, with no event_name, or an outcome that a study names.
+-- Key: log_name, event_name, event_day.
 {{ config(materialized='adlift_view') }}
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows("'' as log_name, '' as event_name, current_date as event_day, 0 as volume") }}

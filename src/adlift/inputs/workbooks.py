@@ -28,7 +28,7 @@ def read_workbooks(lookout: Lookout, path: str, sheet: str | None, expected: set
 
 def _sheet(file: str, name: str | None, expected: set[str]) -> list[list[str]]:
     try:
-        workbook = CalamineWorkbook.from_path(file)
+        workbook = CalamineWorkbook.from_path(file, load_merged_cells=False)
         if name is not None and name not in workbook.sheet_names:
             raise ValueError(f'it has no sheet "{name}"{suggestion(name, workbook.sheet_names)}')
         sheets = {

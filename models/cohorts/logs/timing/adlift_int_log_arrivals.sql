@@ -5,6 +5,7 @@
 --   earliest                it cannot have been seen before this. Outcomes from here on may be its effect,
 --                           so they are no features. Before `moment` only where a slot of activity brought it
 --   occasion                the same for impressions that one event brought, or for one day's ticks
+-- Key: placement, user_key, event_at.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set moment = 'case when source_key is null then event_at when lost_time > 0 then time_zero + 1 else time_zero end' %}
 

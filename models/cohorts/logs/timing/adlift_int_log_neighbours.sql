@@ -1,6 +1,7 @@
 -- One row per timed name, sampled event of it, and moment within reach at which its user did something.
 -- A sampled event with no such moment has one row, with no source. Where either log's times are
 -- rounded, the lag is between the ends of their slots.
+-- Key: subject_id, sample_number, source_log, source_name, lag.
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows('0 as subject_id') }}
 {% else %}

@@ -1,5 +1,6 @@
 -- One row per kind of trigger event, user and moment: the events that may bring some placement.
 -- Where times are rounded, a moment is a slot, and `ends_at` is its last instant.
+-- Key: source_key, user_key, ends_at.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with sources as (

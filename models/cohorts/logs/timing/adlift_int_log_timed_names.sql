@@ -1,5 +1,6 @@
 -- One row per name whose timing is measured: the studies' placements and outcomes, and the largest
 -- other placements, whose impressions are features. Only days that the other logs cover count.
+-- Key: subject_id.
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows('0 as subject_id') }}
 {% else %}

@@ -1,0 +1,120 @@
+"""What a conversion is and who made it, in logs as real systems export them."""
+
+import pandas as pd
+import pytest
+
+from adlift.simulation import exports
+from harness.project import Project
+from tests.logs import WORK, save_logs
+
+CLEAN = exports.clean(3_000)
+TROUBLES = {
+    "clean": lambda logs: logs,
+    **{
+        name: getattr(exports, name)
+        for name in ("refunds", "refunds_with_own_ids", "order_lines", "uuid_case", "login")
+    },
+}
+# Each case's rows as (event_id, minutes after noon, value), and the orders that they make.
+ORDERS = {
+    "reloaded page": ([("a", 0, 30), ("a", 5, 30)], [30]),
+    "total on every line": ([("a", 0, 30)] * 3 + [("b", 9, 10)], [30, 10]),
+    "lines a second apart": ([("a", 0, 30), ("a", 0.02, 5)], [35]),
+    "lines delivered twice": ([("a", 0, 30), ("a", 0, 5), ("a", 0, 5)] * 2, [40]),
+    "two part refunds": ([("a", 0, 30), ("a", 9, -5), ("a", 19, -5)], [20]),
+    "refund of the same amount": ([("a", 0, 30), ("b", 9, 10), ("r", 19, -30)], [0, 10]),
+    "refund of the last order": ([(None, 0, 30), (None, 9, 10), (None, 19, -4)], [30, 6]),
+    "refund before any order": ([("r", 0, -7), ("a", 9, 10), ("b", 19, 10)], [10, 10]),
+    "refunds as an outcome": ([("r", 0, -7), ("s", 9, -3)], [-7, -3]),
+    "revised later": ([("a", 0, 30), ("a", 90, 45)], [30]),
+}
+
+
+def named_after(trouble, logs):
+    """With names and ids of its own, so that all troubles can share one run."""
+    own = {"placement": trouble, "outcome": trouble}
+    ids = ("user_id", "person_id", "event_id")
+    return {
+        name: log.assign(
+            **{column: own[column] for column in own if column in log},
+            **{
+                column: f"{[*TROUBLES].index(trouble)}-" + log[column].astype(str)
+                for column in ids
+                if column in log
+            },
+        )
+        for name, log in logs.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def built(project):
+    worlds = [named_after(name, trouble(CLEAN)) for name, trouble in TROUBLES.items()]
+    noon = pd.Timestamp("2026-06-10 12:00:07")
+    cases = [
+        {"user_id": "one", "outcome": name, "event_id": event_id, "value": value}
+        | {"event_at": noon + pd.Timedelta(minutes=minutes)}
+        for name, (rows, _) in ORDERS.items()
+        for event_id, minutes, value in rows
+    ]
+    worlds.append({"outcomes": pd.DataFrame(cases)})
+    names = ("activity", "impressions", "outcomes", "identities")
+    logs = {name: pd.concat(world.get(name) for world in worlds) for name in names}
+    variables = save_logs(project, logs)
+    studies = [
+        exports.STUDY | {"name": name, "placement": name, "outcomes": name} for name in TROUBLES
+    ]
+    project.dbt(
+        "run",
+        "--select",
+        "+adlift_int_log_conversions",
+        variables=variables | {"adlift_studies": studies},
+    )
+    return project
+
+
+def after_the_ad(built, study):
+    """The exposed users' conversions and value, from their first impression on."""
+    return built.query(f"""
+        select sum(conversions), sum(amount) from {WORK}_int_log_conversions
+        join {WORK}_stg_comparisons using (comparison_id)
+        where study = '{study}' and occurs_at >= exposed_at
+    """).iloc[0]
+
+
+def expected(refunded=()):
+    first_seen = CLEAN["impressions"].groupby("user_id").event_at.min()
+    orders = CLEAN["outcomes"]
+    counted = orders[orders.event_at >= orders.user_id.map(first_seen)]
+    return [len(counted), counted.value[~counted.event_id.isin(refunded)].sum()]
+
+
+@pytest.mark.parametrize("trouble", ["clean", "order_lines", "uuid_case", "login"])
+def test_the_trouble_changes_no_conversion(built, trouble):
+    assert after_the_ad(built, trouble).tolist() == pytest.approx(expected())
+
+
+@pytest.mark.parametrize(("trouble", "slack"), [("refunds", 0), ("refunds_with_own_ids", 0.01)])
+def test_a_refund_lowers_its_orders_value_and_is_no_conversion(built, trouble, slack):
+    refunded = exports.refunds(CLEAN)["outcomes"].query("value < 0").event_id
+    assert after_the_ad(built, trouble).tolist() == pytest.approx(expected(refunded), rel=slack)
+
+
+@pytest.mark.parametrize("case", ORDERS)
+def test_rows_make_their_orders(built, case):
+    orders = built.query(f"""
+        select amount, is_revised from {WORK}_stg_log_orders
+        where event_name = '{case}' and not is_repeated_event order by event_at
+    """)
+    assert orders.amount.tolist() == ORDERS[case][1]
+    assert orders.is_revised.any() == (case == "revised later")
+
+
+def test_converters_under_a_new_id_withhold_the_totals(tmp_path):
+    project, logs = Project(tmp_path), exports.login(CLEAN)
+    del logs["identities"]
+    project.run([exports.STUDY | {"name": "ad", "learner": "logistic"}], **save_logs(project, logs))
+    row = project.row("lift", metric="conversions")
+    assert (row.verdict, pd.isna(row.incremental)) == ("warn", True)
+    assert "were first seen at their conversion" in row.reason
+    assert not project.table("checks").message.str.contains("cookie-|member-").any()
