@@ -59,14 +59,14 @@ def findings(project, study):
     """The checks of a study's logs, judged."""
     measured = " union all ".join(f"from main_adlift_work.{name[1:]}" for name in FINDINGS)
     with duckdb.connect(project.database, read_only=True) as connection:
-        rows = connection.execute(
+        rows = connection.sql(
             f"""
             select measured.*, kind, warn, fail from ({measured}) as measured
             join {WORK}_stg_comparisons using (comparison_id)
             join {WORK}_stg_thresholds using (check_name)
             where study = ?
             """,
-            [study],
+            params=[study],
         )
         return pd.DataFrame(judged(row, row, row) for row in rows.to_arrow_table().to_pylist())
 

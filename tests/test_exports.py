@@ -74,18 +74,18 @@ def built(project):
 
 
 def after_the_ad(built, study):
-    """The exposed users' conversions and value, from their first impression on."""
+    """The exposed users' conversions and value, in the week from their first impression."""
     return built.query(f"""
         select sum(conversions), sum(amount) from {WORK}_int_log_conversions
         join {WORK}_stg_comparisons using (comparison_id)
-        where study = '{study}' and occurs_at >= exposed_at
+        where study = '{study}' and occurs_at - exposed_at between 0 and 7 * 86400e6
     """).iloc[0]
 
 
 def expected(refunded=()):
     first_seen = CLEAN["impressions"].groupby("user_id").event_at.min()
     orders = CLEAN["outcomes"]
-    counted = orders[orders.event_at >= orders.user_id.map(first_seen)]
+    counted = orders[(orders.event_at - orders.user_id.map(first_seen)).dt.days.between(0, 6)]
     return [len(counted), counted.value[~counted.event_id.isin(refunded)].sum()]
 
 

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored opens whole. It wrote format_1.tar.xz, from the vars and table in it."""
+"""What release 0.1.0 stored opens whole. It wrote format_1.tar.xz, from the inputs in it."""
 
 import json
 import tarfile

@@ -104,12 +104,12 @@ def ga4(tmp_path_factory, world):
                 {'key': 'ga_session_id', 'value': {'string_value': null, 'int_value': 1}},
                 {
                     'key': 'content_group',
-                    'value': {'string_value': if(name = 'page_view', detail, null), 'int_value': null}
+                    'value': {'string_value': if(name = 'page_view', detail, null), 'int_value': 0}
                 }
             ] as event_params,
             if(
                 name = 'view_promotion',
-                [{'item_id': item, 'promotion_name': detail} for item in ['shirt', 'cap']],
+                [{'item_id': item, 'promotion_name': detail} for item in ['hat', 'cap']],
                 []
             ) as items,
             {

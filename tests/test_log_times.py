@@ -90,5 +90,5 @@ def test_files_with_and_without_a_zone_are_not_blended(tmp_path):
     for name, zone in {"a": None, "b": "UTC"}.items():
         row = {"user_id": 1, "event_at": pd.Timestamp("2026-03-01", tz=zone), "placement": "ad"}
         pd.DataFrame([row | {"outcome": "purchase"}]).to_parquet(tmp_path / f"{name}.parquet")
-    with pytest.raises(MistakeError, match='"event_at" holds times without a zone in .*a.parquet'):
+    with pytest.raises(MistakeError, match=r'"event_at" holds times without a zone in .*a.parquet'):
         staged_log({"path": str(tmp_path / "*.parquet")})

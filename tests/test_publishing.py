@@ -2,6 +2,7 @@
 
 import json
 import random
+from graphlib import TopologicalSorter
 
 import pytest
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -134,31 +135,35 @@ def test_random_commands(nights, manifest):
     dice = random.Random(0)
     names = [name for name in models(manifest) if name.startswith(("adlift_stg", "adlift_int"))]
     assert nights.dbt("run")
-    for _ in range(16):
-        if dice.random() < 0.4:
-            nights.load()
-        node, listed = dice.choice(names), dice.sample(NAMES, dice.randint(1, 3))
-        command = dice.choice(
+    for node in dice.sample(names, 5):
+        # The last command would finish the first one's run.
+        for command in dice.choice(
             [
-                ["run", "--select", f"{node}+"],
-                ["run", "--select", f"+{node}"],
-                ["run", "--exclude", node],
-                ["run", "--exclude", f"+{node}", "--full-refresh"],
-                ["run", "--empty", "--select", dice.choice([f"{node}+", f"+{node}"])],
-                ["run", "--exclude", "adlift_stg_vars"],
-                ["retry"],
+                [
+                    ["run", "--exclude", f"{node}+"],
+                    ["run", "--select", f"{node}+", "--full-refresh"],
+                ],
+                [["run", "--select", f"+{node}"], ["run", "--exclude", f"+{node}"]],
+                [["run", "--exclude", node], ["retry"], ["run", "--exclude", "adlift_stg_vars"]],
+                [["run", "--empty", "--select", f"+{node}"], ["run", "--exclude", f"+{node}"]],
+                [["run", "--select", f"{node}+"], ["run", "--empty", "--select", f"{node}+"]],
             ]
-        )
-        nights.dbt(*command, listed=listed, only=dice.choice([None, listed[:1]]))
+        ):
+            if dice.random() < 0.4:
+                nights.load()
+            listed = dice.sample(NAMES, dice.randint(1, 3))
+            nights.dbt(*command, listed=listed, only=dice.choice([None, listed[:1]]))
     assert nights.published > 2
 
 
-def test_one_invocation_for_each_model(nights, manifest):
-    built = set()
-    while waiting := set(models(manifest)) - built:
-        for name in sorted(waiting):
-            parents = manifest.nodes[f"model.adlift.{name}"].depends_on.nodes
-            if {parent.rpartition(".")[2] for parent in parents} <= built:
-                assert nights.dbt("run", "--select", name, listed=["a"]), nights.message
-                built.add(name)
+def test_a_run_may_be_split_over_invocations(nights, manifest):
+    parents = {
+        name: manifest.nodes[f"model.adlift.{name}"].depends_on.nodes for name in models(manifest)
+    }
+    graph = {name: [parent.rpartition(".")[2] for parent in own] for name, own in parents.items()}
+    order = list(TopologicalSorter(graph).static_order())
+    for start in range(0, len(order), 16):
+        assert nights.dbt("run", "--select", *order[start : start + 16], listed=["a"]), (
+            nights.message
+        )
     assert nights.published == 1

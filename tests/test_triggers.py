@@ -6,7 +6,7 @@ import pytest
 
 from adlift.simulation.placements import PLACEMENTS
 from adlift.simulation.shop import Shop
-from tests.logs import FINDINGS, WORK, alarms, of_study, save_logs
+from tests.logs import FINDINGS, WORK, alarms, findings, of_study, save_logs
 
 FOUND = {
     "plain": "served 1 second after a page view",
@@ -63,7 +63,7 @@ def built(project, world):
 
 def timing(project, study):
     found = findings(project, study).query("check_name == 'timing'")
-    return findings[found.subject.str.startswith(study)].sort_values("subject").iloc[0]
+    return found[found.subject.str.startswith(study)].sort_values("subject").iloc[0]
 
 
 @pytest.mark.parametrize("name", FOUND)

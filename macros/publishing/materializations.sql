@@ -55,3 +55,9 @@
         {% if sql %}{% do run_query(sql) %}{% endif %}
     {% endfor %}
 {% endmacro %}
+
+
+{# `dbt clone` makes views with this, and gives a Python model no `sql`. It replaces dbt's for adlift's models alone. #}
+{% macro get_create_view_as_sql(relation, sql) %}
+    {{ return(dbt.get_create_view_as_sql(relation, sql or compiled_code)) }}
+{% endmacro %}

@@ -3,6 +3,7 @@
 --   rule        the step of adlift_int_table_attrition that leaves the row out, or 0
 --   row_key     what no two rows of a study may share
 --   cluster_id  the hash that places a user in a fold and a chunk
+--   draw        a number in [0, 1) that decides whether the row is sampled
 -- Key: none.
 {{ config(materialized='adlift_view') }}
 

@@ -9,7 +9,7 @@ from adlift.session import connect
 from adlift.stages import publish
 
 RESULTS: dict[str, str] = {}
-"""Where each result is. The materialization fills it in, since a `ref` could defer to production."""
+"""Where each result is. The materialization fills it in, as a `ref` could defer to production."""
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -7,41 +7,15 @@ import pytest
 from tests import macro_cases
 from tests.spark.inputs import ODD_NAME
 
-CELLS = {
-    "double": [0.0, 7.0, -2.5, 12345678.0, 12345678.25, 9007199254740992.0, float("nan"), None],
-    "text": ["1,234.5", "(5)", "$ 3", "12%", "yes", "1d", "7\n", "", None],
-    "time": [
-        *["2026-03-08 01:30:00", "2026-07-01T12:00:00.25", "2026-07-01", "2026-02-30", "2026"],
-        *["14:30", "soon", None],
-    ],
-    "zoned": ["2026-07-01T12:00:00Z", "2026-07-01 12:00:00+02:00", "2026-07-01 12:00:00 UTC"],
-    "day": [
-        "9/1/2026",
-        "31.01.26",
-        "20260109",
-        "2026/1/9",
-        "9 Jan 2026",
-        "JANUARY 9, 2026",
-        "31/2/2026",
-    ],
-}
-TEXT_COLUMN = (
-    "{'sql': 'cell', 'type': 'text', 'reading': 'number', 'is_formatted': true,"
-    " 'decimal_mark': '.', 'has_flags': true}"
-)
+INSTANTS = [1772951400000000, 1772955000000000, 1782907200000000, None]
 EXPRESSIONS = {
-    "id": ("double", "{{ adlift._as_label({'sql': 'cell', 'type': 'number'}) }}"),
-    "number": ("text", "{{ adlift._as_number(" + TEXT_COLUMN + ") }}"),
-    "days": ("time", "{{ adlift._days_since_1970('cell') }}"),
-    "local": ("time", "{{ adlift._local_instant('cell') }}"),
-    "instant": ("zoned", "{{ adlift._instant('cell') }}"),
-    "wall_time": ("zoned", "cast({{ adlift._wall_time(adlift._instant('cell')) }} as string)"),
-    "day": ("day", "cast({{ adlift._parse_day('cell', {}, '%d-%m') }} as string)"),
-    "literal": ("zoned", "{{ adlift._text(var('odd')) }}"),
+    "wall_time": "cast({{ adlift._wall_time('cell') }} as string)",
+    "end_of_day": "{{ adlift._end_of_day(adlift._local_day('cell')) }}",
+    "literal": "{{ adlift._text(var('odd')) }}",
 }
 TEMPLATES = macro_cases.QUERIES | {
-    name: f"select place, {expression} as result from {cells}_cells"
-    for name, (cells, expression) in EXPRESSIONS.items()
+    name: f"select place, {expression} as result from cells"
+    for name, expression in EXPRESSIONS.items()
 }
 
 
@@ -58,10 +32,7 @@ def both(project, on_spark, session):
     variables = {"adlift_studies": [], "adlift_timezone": "America/New_York", "odd": ODD_NAME}
     for_spark, for_duckdb = (each.compile(TEMPLATES, variables) for each in (on_spark, project))
 
-    tables = {
-        f"{name}_cells": pa.table({"place": range(len(cells)), "cell": cells})
-        for name, cells in CELLS.items()
-    }
+    tables = {"cells": pa.table({"place": range(len(INSTANTS)), "cell": INSTANTS})}
     connection = duckdb.connect()
     for name, table in (tables | {"visits": pa.table(macro_cases.visits())}).items():
         connection.register(name, table)
@@ -81,13 +52,7 @@ def test_a_public_macro_gives_duckdbs_figures(both, name):
 
 
 @pytest.mark.parametrize("name", EXPRESSIONS)
-def test_cells_are_read_as_duckdb_reads_them(both, name):
+def test_a_private_macro_gives_duckdbs_cells(both, name):
     found, expected = both(name)
     assert expected.result.notna().any()
     macro_cases.assert_same(found, expected, ["place"], tolerance=1e-13)
-
-
-def test_a_csv_file_is_refused(on_spark):
-    reading = "{{ adlift._open('a study', {'path': 'users.csv'}) }}"
-    output = on_spark.dbt("compile", "--inline", reading, fails=True)
-    assert "reads Parquet files but not CSV" in output

@@ -1,21 +1,19 @@
 """Replacing results where there are no transactions."""
 
 import pytest
-from dbt.adapters.adlift_spark.publishing import replace_results
-from dbt.adapters.spark import SparkRelation
 from pyspark.errors import PySparkException
+
+from adlift.warehouse import Replacement, spark_results
 
 
 def publish(session, schema, **drafts):
     """Each result gets the rows of its query, and keeps those it has."""
     session.sql(f"create schema if not exists {schema}")
-    replacements = []
-    for name, query in drafts.items():
-        draft = SparkRelation.create(schema=schema, identifier=f"draft_{name}")
-        session.sql(f"create or replace view {draft} as {query}")
-        result = SparkRelation.create(schema=schema, identifier=name)
-        replacements.append({"result": result, "draft": draft, "is_kept": "true"})
-    replace_results(session, replacements)
+    replacements = [
+        Replacement(f"{schema}.{name}", f"({query})", is_added="true", is_kept="true")
+        for name, query in drafts.items()
+    ]
+    spark_results.replace(session, replacements)
 
 
 def rows(session, table):
@@ -31,7 +29,8 @@ def test_columns_may_come_and_go_and_old_versions_are_dropped(session):
         {"run": 2, "retired": None, "added": "new"},
         {"run": 3, "retired": None, "added": "new"},
     ]
-    assert len(session.catalog.listTables("changing_adlift_store")) == 2
+    stored = session.catalog.listTables("changing_adlift_store")
+    assert sum(table.name.startswith("history") for table in stored) == 2
 
 
 def test_one_failed_write_replaces_nothing(session):
@@ -40,3 +39,27 @@ def test_one_failed_write_replaces_nothing(session):
         failing = "select cast(raise_error('disk full') as integer) as run"
         publish(session, "failing", lift="select 2 as run", history=failing)
     assert rows(session, "failing.lift") == rows(session, "failing.history") == [{"run": 1}]
+
+
+def test_a_kill_at_any_step_leaves_all_results_on_one_run(session, monkeypatch):
+    publish(session, "killed", lift="select 0 as run", history="select 0 as run")
+    define, shown = spark_results._define, []
+    # Two views learn of the switch, it turns, and the two are made plain again.
+    for fatal_step in range(5):
+        steps = iter(range(5))
+
+        def dying(*arguments, steps=steps, fatal_step=fatal_step):
+            if next(steps) == fatal_step:
+                raise KeyboardInterrupt
+            define(*arguments)
+
+        monkeypatch.setattr(spark_results, "_define", dying)
+        draft = f"select {fatal_step + 1} as run, 'new' as added_{fatal_step}"
+        with pytest.raises(KeyboardInterrupt):
+            publish(session, "killed", lift=draft, history=draft)
+        lift, history = (
+            [row["run"] for row in rows(session, f"killed.{name}")] for name in ("lift", "history")
+        )
+        assert lift == history
+        shown.append(lift)
+    assert shown == [[0], [0], [0], [0, 4], [0, 4, 5]]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -180,7 +181,10 @@ def test_a_killed_run_loses_nothing_and_a_cluster_carries_on(
     tables = on_spark.folder / "adlift.spark/tables"
     store = tables / "main_adlift_store.db"
     stored = len(list(store.iterdir()))
-    with on_spark.start("run", "--select", "adlift_int_publication", variables=variables) as run:
+    listed = [s for s in variables["adlift_studies"] if s["name"] in ("fitted", "treated")]
+    tonight = variables | {"adlift_studies": listed, "adlift_only": "fitted"}
+    with on_spark.start("run", variables=tonight) as run:
+        Thread(target=run.stdout.read, daemon=True).start()
         while len(list(store.iterdir())) < stored + 3:
             assert run.poll() is None
             time.sleep(0.05)
@@ -191,8 +195,6 @@ def test_a_killed_run_loses_nothing_and_a_cluster_carries_on(
     (tables / "main_adlift_work.db/adlift_int_table_units/_temporary").mkdir()
 
     on_cluster = small_spark(on_spark.folder, LOCAL_CLUSTER)
-    listed = [s for s in variables["adlift_studies"] if s["name"] in ("fitted", "treated")]
-    tonight = variables | {"adlift_studies": listed, "adlift_only": "fitted"}
     on_cluster.dbt("run", "--full-refresh", variables=tonight)
 
     after = exported(on_cluster)

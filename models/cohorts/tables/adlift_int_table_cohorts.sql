@@ -4,8 +4,7 @@
 {% set table_rows = ref('adlift', 'adlift_stg_table_rows') %}
 
 with repeated_keys as (
-    select max(study_id) as study_id
-    from {{ table_rows }}
+    select row_key from {{ table_rows }}
     where row_key is not null and rule not in (1, 2)
     group by row_key
     having count(*) > 1
@@ -14,8 +13,9 @@ with repeated_keys as (
 repeated_ids as (
     select
         study_id,
-        count(*) as ids
-    from repeated_keys
+        count(distinct row_key) as ids
+    from {{ table_rows }}
+    where row_key in (select repeated_keys.row_key from repeated_keys)
     group by study_id
 ),
 

@@ -1,7 +1,6 @@
 -- One row for each comparison and sampled row of the table studies: every converter, the others by
 -- hash, and the rest only where they need a score.
 -- Key: comparison_id, unit_id.
-{% set draw = adlift._uniform('table_rows.unit_id', 'draw') %}
 {% set rates = adlift._built_rows(
     'adlift_int_table_cohorts',
     'select study_id, max(exposed_draw_rate), max(control_draw_rate) from {} join ' ~ ref('adlift', 'adlift_stg_comparisons').render()
@@ -25,17 +24,14 @@ with sides as (
 
 -- Written out as numbers, the rates thin the rows before their arrays are built, which a join would not.
 thinned as (
-    select
-        table_rows.*,
-        {{ draw }} as draw
-    from {{ ref('adlift', 'adlift_stg_table_rows') }} as table_rows
+    select * from {{ ref('adlift', 'adlift_stg_table_rows') }}
     where
-        table_rows.rule = 0
+        rule = 0
         and case
-            when table_rows.is_converter then true
+            when is_converter then true
             {% for study_id, exposed_rate, control_rate in rates %}
-                when table_rows.study_id = {{ study_id }}
-                    then {{ draw }} < 1e-9 + case when table_rows.arm_number > 0 then {{ exposed_rate }} else {{ control_rate }} end
+                when study_id = {{ study_id }} and arm_number > 0 then draw <= {{ '%.17e' % (exposed_rate | float) }}
+                when study_id = {{ study_id }} then draw <= {{ '%.17e' % (control_rate | float) }}
             {% endfor %}
             else true
         end

@@ -10,7 +10,7 @@ with signed as (
     select
         *,
         -- An outcome that is mostly negative is one of its own, such as "refund".
-        coalesce(amount < 0 and sum(sign(amount)) over (partition by event_name) >= 0, false) as is_refund,
+        coalesce(amount < 0 and round(sum(amount) over (partition by event_name), 6) >= 0, false) as is_refund,
         min(copies) over (partition by event_name, event_day) as deliveries
     from {{ ref('adlift', 'adlift_stg_log_distinct') }}
     where log_name = 'outcomes'

@@ -27,8 +27,8 @@ CHECKS = {
         0.99,
         lambda f: (
             f'Of the users with the outcome "{f.outcome}", {percent(f.value)} saw some ad, '
-            "as in the conversion file of an ad server; give a log of all conversions, whether or not "
-            "an ad was seen."
+            "as in the conversion file of an ad server; give a log of all conversions, whether or "
+            "not an ad was seen."
         ),
     ),
     "missing_ids": Check(
@@ -36,8 +36,8 @@ CHECKS = {
         0.5,
         lambda f: (
             f"In {f.subject}, {percent(f.value)} of the rows have no user id or a "
-            "placeholder, so the totals would be too low and are withheld; fill in the ids, or leave "
-            'those rows out with "where" to measure only known users.'
+            "placeholder, so the totals would be too low and are withheld; fill in the ids, or "
+            'leave those rows out with "where" to measure only known users.'
         ),
         withholds="totals",
     ),
@@ -46,9 +46,9 @@ CHECKS = {
         None,
         lambda f: (
             f'Of the users with "{f.outcome}", {count(f.users)} ({percent(f.value)}) were '
-            "first seen at their conversion. If they had another id before, their ads get no credit, "
-            "so the totals are withheld; join the ids with adlift_identities or, if these users are "
-            "really new, turn new_converters off in adlift_thresholds."
+            "first seen at their conversion. If they had another id before, their ads get no "
+            "credit, so the totals are withheld; join the ids with adlift_identities or, if these "
+            "users are really new, turn new_converters off in adlift_thresholds."
         ),
         withholds="totals",
     ),
@@ -98,15 +98,15 @@ CHECKS = {
     "revised_orders": _defect(
         lambda f: (
             f'In adlift_outcomes, {percent(f.value)} of the orders of "{f.outcome}" come '
-            "again later with another value, which may replace the first or add to it; keep one row "
-            'for each order with "where", or give each payment its own event_id.'
+            "again later with another value, which may replace the first or add to it; keep one "
+            'row for each order with "where", or give each payment its own event_id.'
         )
     ),
     "missing_values": _defect(
         lambda f: (
             f"The value is missing or unreadable for {count(f.conversions)} conversions to "
-            f'"{f.subject}", so their total is too low; fill it in "columns", with 0 where they were '
-            "worth nothing."
+            f'"{f.subject}", so their total is too low; fill it in "columns", with 0 where '
+            "they were worth nothing."
         )
     ),
     "lasting_controls": Check(
@@ -134,8 +134,8 @@ CHECKS = {
         lambda f: (
             f"Before any ad, the exposed already had {'more' if f.gap > 0 else 'less'} "
             f'"{f.outcome}" than the weighted controls, by {percent(min(f.value, 1000))} of the '
-            'measured lift; add what the campaign was targeted on to "features", or narrow the study '
-            'with "eligible".'
+            'measured lift; add what the campaign was targeted on to "features", or narrow the '
+            'study with "eligible".'
         ),
         lambda f: f'There is no lift of "{f.outcome}" to hold its past against.',
     ),
@@ -158,8 +158,8 @@ CHECKS = {
         0,
         lambda f: (
             f'An adjusted rate of "{f.outcome}" lies outside its possible range, as can '
-            "happen where nearly everyone or no one converts; measure it as a count or an amount, or "
-            "over another span of time."
+            "happen where nearly everyone or no one converts; measure it as a count or an amount, "
+            "or over another span of time."
         ),
         in_cell=f"An adjusted rate lies outside its possible range {_MERGE}.",
     ),
@@ -169,7 +169,8 @@ CHECKS = {
         None,
         lambda f: (
             f"The counted windows hold {percent(1 - f.value)} of the impressions, but all of "
-            '"spend" is set against them; give only their share of it, or a cost for each impression.'
+            '"spend" is set against them; give only their share of it, or a cost for each '
+            "impression."
         ),
     ),
     "exposed_out_of_scope": Check(
@@ -229,8 +230,8 @@ CHECKS = {
         lambda f: (
             "The exposure is missing or unreadable"
             + (f' (such as "{f.example}")' if f.example else "")
-            + f' for {count(f.value)} of the rows, which are left out; fill it in "columns" if they '
-            "are controls."
+            + f' for {count(f.value)} of the rows, which are left out; fill it in "columns" '
+            "if they are controls."
         ),
     ),
     # No check of clicks fails a study: its lift does not rest on the five groups.

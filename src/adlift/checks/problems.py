@@ -47,7 +47,8 @@ _PROBLEMS: dict[str, Sentence] = {
     "empty_group": _empty_group,
     "bad_propensities": lambda f: (
         "The propensity is missing or outside 0 to 1 for "
-        f'{count(f.users)} of the users; correct it, or remove the key "propensity" to have it fitted.'
+        f'{count(f.users)} of the users; correct it, or remove the key "propensity" to have it '
+        "fitted."
     ),
     "bad_clicks": lambda f: (
         "The click column is missing or other than 0 and 1 for "
@@ -55,8 +56,8 @@ _PROBLEMS: dict[str, Sentence] = {
     ),
     "blank_outcome": lambda f: (
         f'The outcome "{f.outcome}" is missing or unreadable for '
-        f'{count(f.users)} of the users; fill it in "columns" if a blank means zero, or leave them out '
-        'with "eligible".'
+        f'{count(f.users)} of the users; fill it in "columns" if a blank means zero, or leave them '
+        'out with "eligible".'
     ),
     "no_ids": lambda f: (
         f"adlift_{f.log_name} has no rows with a user id; check it, its "

@@ -107,10 +107,10 @@ def missing_days(f: Facts) -> str:
 
 
 def overlap(f: Facts) -> str:
-    share = percent(f.value)
+    share, users = percent(f.value), f.exposed_users + f.control_users
     who = {
         "treated": f"{count(f.value * f.exposed_users)} of the exposed ({share})",
-        "population": f"{count(f.value * (f.exposed_users + f.control_users))} of the users ({share})",
+        "population": f"{count(f.value * users)} of the users ({share})",
         "overlap": f"{share} of the users",
     }[f.estimand]
     others, estimand = ("controls", "overlap") if f.subject == "control" else ("exposed", "treated")
@@ -123,7 +123,10 @@ def overlap(f: Facts) -> str:
 
 def null_outcome(f: Facts) -> str:
     if f.subject is None:
-        return 'No null outcomes are given; name an outcome that the ad cannot cause in "null_outcomes".'
+        return (
+            "No null outcomes are given; name an outcome that the ad cannot cause in "
+            '"null_outcomes".'
+        )
     if f.value is None:
         return f'The null outcome "{f.subject}" has too few usable events to judge.'
     return (

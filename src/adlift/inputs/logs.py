@@ -55,7 +55,7 @@ class EventLog:
         selected = f"""
             {times.time} as time_value,
             {times.suffix} as time_suffix,
-            {opened.text(time)} as written_time,
+            {opened.text(time) if time.type == "text" else sql.text(None)} as written_time,
             coalesce({times.is_date}, false) as is_date,
             coalesce({given.get("event_name", "null")}, '') as event_name,
             cast({given.get("event_id", "null")} as string) as event_id,
@@ -66,14 +66,15 @@ class EventLog:
         instant = instant_of(opened, times, "time_value", "time_suffix")
         earliest, latest = (int(bound.timestamp()) * 10**6 for bound in (EARLIEST, LATEST))
         zone = opened.zone or "UTC"
-        days_time = "own_time" if zone == self._days_zone else None
+        days_time = (
+            "own_time" if zone == self._days_zone else sql.wall_time("event_at", self._days_zone)
+        )
         return f"""
             select
                 '{self._name}' as log_name,
                 user_id, user_key, event_name, event_id, event_at, is_date, amount, clicked,
-                case when event_at is null then {"written_time" if time.type == "text" else "null"} end
-                    as unreadable_time,
-                cast({days_time or sql.wall_time("event_at", self._days_zone)} as date) as event_day,
+                case when event_at is null then written_time end as unreadable_time,
+                cast({days_time} as date) as event_day,
                 case
                     when is_date or own_time = cast(own_time as date)
                     then {sql.instant("cast(own_time as date) + 1", zone)}

@@ -128,7 +128,8 @@ def _refuse_mixed_units(opened: Input, column: Column, tally: Tally) -> None:
     examples = {row["unit"]: row["example"] for row in rows if row["unit"]}
     if "%" in examples:
         # Beside 5%, 0.05 is the same share, but 5 may or may not be.
-        examples |= {"": row["example"] for row in rows if not row["unit"] and row["exceeds_one"]}
+        bare = Tally([row for row in rows if not row["unit"] and row["exceeds_one"]])
+        examples |= {"": bare.example} if bare.rows else {}
     if len(examples) > 1:
         first, second, *_ = examples.values()
         raise opened.mistake(

@@ -21,6 +21,7 @@ _DATES = [
     f"{_DAY}/{_DAY}/[0-9]{{2}}",
     f"({_DAY}[-/. ]+{_MONTH}|{_MONTH}[-/. ]+{_DAY})[-/., ]+({_YEAR}|[0-9]{{2}})",
 ]
+_TIME = f"({'|'.join(_DATES)})([ t,].*)?"
 _PLAIN = "-?(0[.][0-9]+|[0-9]+[.]([0-9]{1,2}|[0-9]{4,}))([eE][+-]?[0-9]+)?"
 
 
@@ -72,7 +73,7 @@ def tally(opened: Input, columns: list[Column]) -> list[Tally]:
                 end
                 when {point} then 'point'
                 when {comma} then 'comma'
-                when {sql.matches("lower(trim(text))", f"({'|'.join(_DATES)})([ t,].*)?")} then 'time'
+                when {sql.matches("lower(trim(text))", _TIME)} then 'time'
                 else 'other'
             end as spelling
             from distinct_values

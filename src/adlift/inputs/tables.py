@@ -76,6 +76,7 @@ class StudyTable:
                 {has_items and "user_id" in self._named} as may_repeat_users,
                 adlift_cluster as cluster_id,
                 {unit_id} as unit_id,
+                {sql.hash([unit_id, "'draw'"])} / 9.223372036854778e18 as draw,
                 adlift_user as user_id,
                 adlift_item as item,
                 case when adlift_arm is null then {opened.label(self._named["exposure"])} end
@@ -104,9 +105,10 @@ class StudyTable:
         arm = " ".join(f"when {self._has(exposure, label)} then {number}" for label, number in arms)
         outcomes = [use.column for use in self._uses if use.role.endswith("outcome")]
         texts = [column for column in opened.columns.values() if column.type == "text"]
+        is_bare = user and user.type == "integer" and not self._ignored
         return f"""
             select *, case
-                {"when adlift_user is null then 1" if user else ""}
+                {f"when {user.sql if is_bare else 'adlift_user'} is null then 1" if user else ""}
                 {f"when not {ELIGIBLE} then 2" if study.eligible else ""}
                 when adlift_arm is not null then 0
                 {f"when {opened.label(exposure)} is not null then 4" if study.exposed else ""}

@@ -28,13 +28,13 @@ def read_workbooks(lookout: Lookout, path: str, sheet: str | None, expected: set
 
 def _sheet(file: str, name: str | None, expected: set[str]) -> list[list[str]]:
     try:
-        workbook = CalamineWorkbook.from_path(file, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_path(file)
         if name is not None and name not in workbook.sheet_names:
             raise ValueError(f'it has no sheet "{name}"{suggestion(name, workbook.sheet_names)}')
-        sheets = {
-            each: [list(map(_text, row)) for row in workbook.get_sheet_by_name(each).to_python()]
-            for each in ([name] if name else workbook.sheet_names)
-        }
+        sheets = {}
+        for each in [name] if name else workbook.sheet_names:
+            cells = workbook.get_sheet_by_name(each, load_merged_cells=False).to_python()
+            sheets[each] = [list(map(_text, row)) for row in cells]
     except CalamineError as error:
         raise ValueError(str(error)) from None
     fitting = [

@@ -17,7 +17,7 @@ def meanings(suffix: str, own_zone: str | None) -> set[int | str]:
         sign, hours, minutes = offset.groups("0")
         return {int(f"{sign}1") * (int(hours) * 3600 + int(minutes) * 60)}
     if "/" in suffix:
-        return {suffix} & available_timezones()
+        return {suffix} if suffix in available_timezones() else set()
     own = _letters(own_zone or "UTC").get(suffix.upper())
     return {own} if own is not None else set(_all_letters()[suffix.upper()])
 

@@ -112,7 +112,7 @@ class Forest:
 
     def predict(self, features: Encoded) -> Floats:
         matrix = self.matrix(features).astype(np.float32)
-        vote = sum(tree.predict(matrix) for tree in self.trees) / len(self.trees)
+        vote = np.mean([tree.predict(matrix) for tree in self.trees], axis=0)
         family = FAMILIES[self.family_name]
         # A unanimous vote would be an infinite score.
         share = 0 if family is NUMERIC else FOREST_PRIOR_SHARE

@@ -16,7 +16,7 @@ def demo_vars() -> dict[str, Any]:
         ]
     ]
     clicks = {"name": "app_installs", "table": _model("clicks"), "click": "clicked", "item": "app"}
-    logs = [
+    logs: list[dict[str, Any]] = [
         {"name": "banner", "kind": "uplift", "placement": "banner"}
         | {"outcomes": ["purchase"], "null_outcomes": ["newsletter"]},
         {"name": "takeover_on_banner", "kind": "synergy", "placement": "takeover"}

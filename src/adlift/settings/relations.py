@@ -55,7 +55,7 @@ class Relation(Keys):
 
     @model_validator(mode="after")
     def _is_named_once(self) -> Self:
-        if self.model_fields_set & set.union(*_NAMINGS) not in _NAMINGS:
+        if self.model_fields_set & {"path", "source", "table", "package", "ref"} not in _NAMINGS:
             raise ValueError(
                 "write {path: file}, {source: name, table: name} or {package: name, ref: name}"
             )

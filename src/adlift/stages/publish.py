@@ -47,7 +47,7 @@ def _conditions(warehouse: Warehouse, run: Row, results: dict[str, str]) -> tupl
     if run["mode"] == "real":
         return "true", f"study in ({texts(json.loads(run['kept']))})"
 
-    # A forgotten --vars builds the demo. It stays out of the history, which thus tells whose a study is.
+    # A forgotten --vars builds the demo. Only the user's own runs are in the history.
     lift, history = results[LIFT], results[HISTORY]
     query = f"select distinct study from {lift} where run_id in (select run_id from {history})"
     theirs = (

@@ -22,7 +22,7 @@ _ATTRIBUTES = {"numbers": "double[]", "labels": "string[]", "segments": "string[
 # In the order in which the inputs' selects list them.
 VIEWS = {
     "adlift_stg_table_rows": types(integer="study_id arm_number rule", bigint="row_key")
-    | types(boolean="may_repeat_users", bigint="cluster_id unit_id")
+    | types(boolean="may_repeat_users", bigint="cluster_id unit_id", double="draw")
     | types(string="user_id item other_exposure", double="supplied_propensity click")
     | types(boolean="is_converter")
     | _ATTRIBUTES

@@ -26,11 +26,11 @@ class Dialect(ABC):
 
     def no_rows(self, types: Mapping[str, str]) -> str:
         """A select that only gives a union its columns. A type such as `double[]` is an array."""
-        columns = (
-            f"{self.array([], kind[:-2]) if kind.endswith('[]') else f'cast(null as {kind})'} as {name}"
-            for name, kind in types.items()
+        empty = (
+            self.array([], kind[:-2]) if kind.endswith("[]") else f"cast(null as {kind})"
+            for kind in types.values()
         )
-        return f"select {', '.join(columns)} where false"
+        return f"select {', '.join(map('{} as {}'.format, empty, types))} where false"
 
     def finite(self, number: str) -> str:
         """A double that is NULL in place of NaN or infinity."""

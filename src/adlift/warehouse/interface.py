@@ -24,7 +24,7 @@ class EngineError(Exception):
 
 @dataclass(frozen=True)
 class Replacement:
-    """`result` is to hold the rows of `draft` that meet `is_added`, and its own that meet `is_kept`.
+    """`result` gets the rows of `draft` that meet `is_added`, and its own that meet `is_kept`.
     A column that only one of the two has stays, and is NULL for the other's rows."""
 
     result: str
