@@ -51,6 +51,8 @@ FILES = {
     "blank lines": with_rows(text().splitlines(), ""),
     "empty rows": with_rows(text().splitlines(), "," * 8),
     "title": "Spring mail\n\n" + text(),
+    "title and semicolons": "Spring mail, 2026\n\n" + text(sep=";"),
+    "blank first line": "\n" + text(),
     "padded title": "Spring mail" + "," * 8 + "\n" + "," * 8 + "\n" + text(),
     "yes and no": text(spelled(lambda v: "Yes" if v else "no", "exposed", "converted", "mobile")),
     "floats": text(TABLE.astype({"user_id": float, "exposed": float, "converted": float})),

@@ -135,7 +135,7 @@ def test_random_commands(nights, manifest):
     dice = random.Random(0)
     names = [name for name in models(manifest) if name.startswith(("adlift_stg", "adlift_int"))]
     assert nights.dbt("run")
-    for node in dice.sample(names, 5):
+    for node in dice.sample(names, 8):
         # The last command would finish the first one's run.
         for command in dice.choice(
             [

@@ -27,3 +27,9 @@
     {% for name, sql in kwargs.items() %}{% do pairs.append("'" ~ name ~ "', " ~ sql) %}{% endfor %}
     {{ return(adlift._on('cast(json_object({}) as string)', 'to_json(named_struct({}))').format(pairs | join(', ')) if pairs else 'cast(null as string)') }}
 {% endmacro %}
+
+
+{# How the typed inputs are materialized. Spark's catalog holds at most 32,700 characters of a view. #}
+{% macro _input_view() %}
+    {{ return(adlift._on('adlift_view', 'ephemeral')) }}
+{% endmacro %}

@@ -19,7 +19,9 @@
 {# dbt lets a project's own +materialized override a package's. A result rebuilt as a plain table or
    view would lose the history and the studies that this run does not refresh. #}
 {% macro _check_materializations(nodes) %}
-    {% for node in nodes if execute and not node.config.materialized.startswith('adlift_') and 'demo' not in node.name %}
+    {% for node in nodes if execute and 'demo' not in node.name and node.config.materialized not in (
+        ['adlift_result'] if node.name in adlift._result_names() else ['adlift_table', 'adlift_view', adlift._input_view()]
+    ) %}
         {% do adlift._mistake('dbt_project.yml: it sets +materialized: ' ~ node.config.materialized ~ ' for ' ~ node.name
             ~ ', which would lose stored results; move that setting under your own project in "models".') %}
     {% endfor %}

@@ -10,7 +10,9 @@
     {% if model.name == 'adlift_stg_vars' %}{{ return('adlift run ' ~ invocation_id ~ ' ' ~ shape) }}{% endif %}
 
     {% set parents = [] %}
-    {% for id in model.depends_on.nodes %}{% do parents.append(ref('adlift', graph.nodes[id].name)) %}{% endfor %}
+    {% for id in model.depends_on.nodes if graph.nodes[id].config.materialized != 'ephemeral' %}
+        {% do parents.append(ref('adlift', graph.nodes[id].name)) %}
+    {% endfor %}
     {# A view keeps its stamp while a new run rebuilds its tables, so the run must also be the latest. #}
     {% do parents.insert(0, parents[0] if invocation_args_dict.get('defer') else adlift._table_of('adlift_stg_vars')) %}
     {% set stamps = adlift._comments(parents + [this]) %}

@@ -5,6 +5,6 @@
 --   cluster_id  the hash that places a user in a fold and a chunk
 --   draw        a number in [0, 1) that decides whether the row is sampled
 -- Key: none.
-{{ config(materialized='adlift_view') }}
+{{ config(materialized=adlift._input_view()) }}
 
 {{ adlift._planned() }}

@@ -1,7 +1,7 @@
 -- One row for each measure of a log study: the weighted groups' gap in the outcome itself, over one
 -- window's length before time zero, as a share of the lift.
 -- Key: comparison_id, measure, check_name, subject.
-{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
+{{ config(enabled=adlift._is_needed('log')) }}
 
 with priors as (
     select

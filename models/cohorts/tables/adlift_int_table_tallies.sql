@@ -1,5 +1,6 @@
 -- One row for each table study, arm (0 is the control), rule (0 is none) and outcome, counted over all rows.
 -- Key: study_id, arm_number, rule, measure.
+-- depends_on: {{ ref('adlift', 'adlift_stg_plans') }}
 with cells as (
     select
         study_id,

@@ -2,7 +2,7 @@
 --   copies             how many times the log holds it
 --   is_repeated_event  its event_id is on an earlier row; is_shared_event if that is another user's
 -- Key: log_name, user_key, event_name, event_id, event_at, is_date, amount, clicked.
-{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
+{{ config(enabled=adlift._is_needed('log'), materialized=adlift._input_view()) }}
 {% set columns = 'log_name, user_key, event_name, event_id, event_at, event_day, midnight_after, is_date, amount' %}
 
 {% for has_event_id in [false, true] %}

@@ -3,6 +3,7 @@
 --   is_revised  it comes again later with another value, which is not counted
 -- A refund belongs to the order of its event_id, else to the user's last one of that amount, else to their last.
 -- Key: none.
+-- depends_on: {{ ref('adlift', 'adlift_stg_plans') }}
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set of_order = 'partition by event_name, event_id, is_shared_event' %}
 

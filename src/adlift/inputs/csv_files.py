@@ -2,16 +2,18 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 
 from adlift.inputs.columns import columns_of
-from adlift.inputs.grids import MOST_TITLE_LINES, as_batches, below_title
+from adlift.inputs.grids import MOST_TITLE_LINES, as_batches, below_title, is_header
 from adlift.inputs.lookout import Lookout
 from adlift.settings import Csv
 from adlift.warehouse import EngineError
@@ -35,9 +37,9 @@ def read_csv(lookout: Lookout, path: str, given: Csv, expected: set[str]) -> tup
     alike: dict[_Layout, list[str]] = defaultdict(list)
     sources = []
     for file in (row["file"] for row in listed):
-        layout = _sniff(lookout, file, given)
-        if strict := _strict_layout(lookout, file, given, layout, expected):
-            alike[strict].append(file)
+        layout = _sniff(lookout, file, given, _title_lines(file, given, expected))
+        if _is_sound(lookout, _reader(lookout, [file], given, layout), expected):
+            alike[layout].append(file)
         else:
             sources.append(_tidy_copy(lookout, file, given, layout, expected))
     sources += [_reader(lookout, files, given, each) for each, files in alike.items()]
@@ -45,37 +47,38 @@ def read_csv(lookout: Lookout, path: str, given: Csv, expected: set[str]) -> tup
     return f"({joined}) as files", layout.delim
 
 
-def _sniff(lookout: Lookout, file: str, given: Csv) -> _Layout:
+def _title_lines(file: str, given: Csv, expected: set[str]) -> int:
+    """A spreadsheet pads a title row with delimiters, so that DuckDB takes it for the header."""
+    if given.skip is not None or given.names or "://" in file:
+        return given.skip or 0
+    with _text_of(file, given) as lines:
+        rows = (re.split(r"[,;|\t]", re.sub("[\"']", "", line)) for line in lines)
+        first = enumerate(islice(rows, MOST_TITLE_LINES + 1))
+        return next((number for number, row in first if is_header(row, expected)), 0)
+
+
+def _sniff(lookout: Lookout, file: str, given: Csv, skip: int) -> _Layout:
     text = lookout.dialect.text
-    chosen = given.model_dump(include={"delim", "quote", "escape", "encoding"}, exclude_none=True)
+    chosen = given.model_dump(include={"delim", "quote", "escape"}, exclude_none=True)
     options = "".join(f", {key} = {text(value)}" for key, value in chosen.items())
     (found,) = lookout.query(f"""
-        select Delimiter, Quote, Escape, SkipRows from sniff_csv(
+        select Delimiter, Quote, Escape from sniff_csv(
             {text(file)}, all_varchar = true, ignore_errors = true, strict_mode = false,
-            comment = ''{options}
+            comment = '', skip = {skip}, encoding = {text(given.encoding)}{options}
         )
     """)
     # The sniffer sees only a sample, and the first quoted cell may come after it.
     quote = found["Quote"].replace("(empty)", "") or '"'
     escape = found["Escape"].replace("(empty)", "") or quote
-    layout = _Layout(found["Delimiter"], quote, escape, 0 if given.names else found["SkipRows"])
-    return replace(layout, **given.model_dump(include=set(vars(layout)), exclude_none=True))
+    return replace(_Layout(found["Delimiter"], quote, escape, skip), **chosen)
 
 
-def _strict_layout(
-    lookout: Lookout, file: str, given: Csv, sniffed: _Layout, expected: set[str]
-) -> _Layout | None:
-    """The layout in which every line of the file is sound, if there is one."""
-    is_settled = given.skip is not None or given.names
-    # A spreadsheet pads a title row with delimiters, so that it passes for the header.
-    for skip in [sniffed.skip, *([] if is_settled else range(MOST_TITLE_LINES + 1))]:
-        layout = replace(sniffed, skip=skip)
-        source = _reader(lookout, [file], given, layout)
-        with suppress(EngineError):
-            if expected & set(columns_of(lookout, source)):
-                lookout.query(f"select count(*) as lines from {source}")
-                return layout
-    return None
+def _is_sound(lookout: Lookout, source: str, expected: set[str]) -> bool:
+    try:
+        lookout.query(f"select count(*) as lines from {source}")
+        return bool(expected & set(columns_of(lookout, source)))
+    except EngineError:
+        return False
 
 
 def _reader(lookout: Lookout, files: list[str], given: Csv, layout: _Layout) -> str:
@@ -100,9 +103,18 @@ def _tidy_copy(lookout: Lookout, file: str, given: Csv, layout: _Layout, expecte
     return lookout.copy(repr((file, given, sorted(expected))), read)
 
 
-def _rows(file: str, given: Csv, layout: _Layout) -> Iterator[list[str]]:
+@contextmanager
+def _text_of(file: str, given: Csv) -> Iterator[io.TextIOWrapper]:
     encoding = "utf-8-sig" if given.encoding.lower() == "utf-8" else given.encoding
-    with io.TextIOWrapper(pa.input_stream(file), encoding, newline="") as lines:
+    try:
+        with io.TextIOWrapper(pa.input_stream(file), encoding, newline="") as lines:
+            yield lines
+    except (UnicodeError, LookupError):
+        raise ValueError(f"it is not in {given.encoding}; {_ENCODING_REMEDY}") from None
+
+
+def _rows(file: str, given: Csv, layout: _Layout) -> Iterator[list[str]]:
+    with _text_of(file, given) as lines:
         reader = csv.reader(
             lines,
             delimiter=layout.delim.replace("\\t", "\t"),
@@ -111,9 +123,7 @@ def _rows(file: str, given: Csv, layout: _Layout) -> Iterator[list[str]]:
             strict=True,
         )
         try:
-            yield from (row for row in reader if reader.line_num > (given.skip or 0))
-        except UnicodeError:
-            raise ValueError(f"it is not in {given.encoding}; {_ENCODING_REMEDY}") from None
+            yield from (row for row in reader if reader.line_num > layout.skip)
         except csv.Error as error:
             raise ValueError(f"line {reader.line_num:,} has a stray quote ({error})") from None
 
