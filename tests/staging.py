@@ -18,7 +18,9 @@ class Staged:
         self.session, self.log = session, []
         warehouse = warehouse_of(session, self.log.append)
         flags = dict.fromkeys(["is_demo", "is_empty", "is_sampled"], False)
-        run = Invocation({"adlift_studies": studies, **variables}, {}, "1", "2026-01-01", **flags)
+        run = Invocation(
+            {"adlift_studies": studies, **variables}, {}, "", "1", "2026-01-01", **flags
+        )
         views = InputViews(Lookout(warehouse, schema, {}, is_empty=False), run)
         self.problems = views.problems
         self.plans = views.plans() | settings_tables(warehouse.dialect, run, views.problems)

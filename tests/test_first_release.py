@@ -25,6 +25,7 @@ def test_a_database_and_an_export_of_the_first_release_open_whole(fresh_project,
     assert set(hashes) == set(before["adlift_lift_history"].settings_hash)
     for each in settings["adlift_studies"]:
         each["table"]["path"] = str(fresh_project.folder / each["table"]["path"])
+    fresh_project.dbt("compile", "--select", "adlift_int_table_units", variables=settings)
     fresh_project.dbt(
         "build", variables=settings | {"adlift_only": "running", "adlift_export": str(export)}
     )

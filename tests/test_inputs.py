@@ -98,6 +98,12 @@ def test_a_numeric_segment_gets_bins_unless_its_values_are_few(project):
     assert set(tiers) == {"0", "1", "2"}
 
 
+def test_a_segment_may_hold_what_would_be_an_ambiguous_feature(tmp_path):
+    base_table().assign(wave="01/02/2026").to_csv(tmp_path / "waves.csv", index=False)
+    rows = table_rows({"path": str(tmp_path / "waves.csv")}, segments="wave")
+    assert set(rows.segments.str[0]) == {"01/02/2026"}
+
+
 def test_a_quote_that_first_comes_late_is_a_quote(tmp_path):
     table = pd.concat([base_table()] * 20, ignore_index=True)
     table.loc[len(table) - 1, "segment"] = 'low, "very"'

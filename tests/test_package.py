@@ -147,7 +147,8 @@ def test_a_materialization_for_all_models_cannot_replace_the_history(shop, confi
 
 def test_a_sample_is_not_published_and_hooks_run_on_results(shop, configure):
     hooks = [{"sql": "create or replace table crm.seen as from {{ this }}", "transaction": False}]
-    results = {"+pre-hook": "select 1", "adlift_lift": {"+post-hook": hooks}}
+    results = {"+pre-hook": "select 1", "+persist_docs": {"relation": True, "columns": True}}
+    results |= {"adlift_lift": {"+post-hook": hooks}}
     configure(
         models={"adlift": {"results": results}, "shop": {"customers": {"+event_time": "now()"}}}
     )
@@ -158,11 +159,12 @@ def test_a_sample_is_not_published_and_hooks_run_on_results(shop, configure):
 
 
 def test_another_target_can_defer_and_clone_and_changes_only_its_own(shop, configure):
-    shop.shell("dbt run\nrm -rf state\ncp -r target state")
+    shop.shell("dbt run --vars 'adlift_export: out'\ncp -r target state")
     theirs = shop.query("from analytics.adlift_lift_history")
     other = "--target prod --state state"
     shop.shell(f"dbt run {other} --defer --select adlift_int_estimates+")
     assert shop.query("select study from prod.campaigns_that_work") == [("spring_mail",)]
+    assert len(list((shop.folder / "out/runs").iterdir())) == 1
 
     shop.shell(f"dbt clone {other} --full-refresh\ndbt run --target prod")
     assert len(shop.query("from prod.adlift_lift_history")) == len(theirs) + 1

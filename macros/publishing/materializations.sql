@@ -15,8 +15,8 @@
         {% for (mistake,) in (run_query('select mistake from ' ~ relation ~ ' where mistake is not null') if may_refuse else []) %}
             {% do adlift._mistake(mistake ~ ('' if invocation_id in stamp else ' New vars take a new `dbt run`.')) %}
         {% endfor %}
-        {% do adlift._set_comment(relation, stamp) %}
         {% do adlift._run_hooks(post_hooks) %}
+        {% do adlift._set_comment(relation, stamp) %}
     {% endif %}
     {{ return({'relations': [relation] + results.values() | list}) }}
 {% endmaterialization %}
@@ -28,8 +28,8 @@
         {% do adlift._run_hooks(pre_hooks) %}
         {% do adapter.drop_relation(load_cached_relation(this) or relation) %}
         {% call statement('main', auto_begin=false) %}{{ create_view_as(relation, compiled_code) }}{% endcall %}
-        {% do adlift._set_comment(relation, stamp) %}
         {% do adlift._run_hooks(post_hooks) %}
+        {% do adlift._set_comment(relation, stamp) %}
     {% endif %}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}

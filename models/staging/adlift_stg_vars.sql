@@ -26,12 +26,14 @@
     {% if execute and found.is_cte %}
         {% do adlift._mistake('the model "' ~ each.ref ~ '" is ephemeral, so its columns cannot be looked up; make it a view.') %}
     {% endif %}
-    {% do relations.update({[each.get('source') or '', each.get('table') or '', each.get('package') or '', each.get('ref') or ''] | join('.'): found | string}) %}
+    {% set key = [each.get('source'), each.get('table'), each.get('package'), each.get('ref')] | map('default', '', true) | join('.') %}
+    {% do relations.update({key: found | string}) %}
 {% endfor %}
 
 select {{ adlift._text(toyaml({
     'variables': variables,
     'relations': relations,
+    'home': adlift._table_of('adlift_lift') | string,
     'run_id': invocation_id,
     'run_at': run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'),
     'is_demo': adlift._is_demo(),

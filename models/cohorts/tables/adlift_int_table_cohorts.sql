@@ -34,6 +34,8 @@ sizes as (
     select
         settings.comparison_id,
         settings.study_id,
+        settings.arm_number,
+        settings.user_scores,
         coalesce(sum(tallies.units), 0) as input_rows,
         {% for side, arm in {'exposed': 'settings.arm_number', 'control': 0}.items() %}
             {% set among = 'filter (where tallies.rule = 0 and tallies.arm_number = ' ~ arm ~ ')' %}
@@ -49,7 +51,7 @@ sizes as (
     left join {{ ref('adlift', 'adlift_int_table_tallies') }} as tallies on settings.study_id = tallies.study_id and tallies.measure = 1
     left join users_of_items on tallies.study_id = users_of_items.study_id and tallies.arm_number = users_of_items.arm_number
     where settings.kind = 'table'
-    group by settings.comparison_id, settings.study_id
+    group by settings.comparison_id, settings.study_id, settings.arm_number, settings.user_scores
 ),
 
 most_informative as (
@@ -62,6 +64,9 @@ most_informative as (
 
 select
     sizes.comparison_id,
+    sizes.study_id,
+    sizes.arm_number,
+    sizes.user_scores,
     sizes.converters,
     {% for side in ['exposed', 'control'] %}
         sizes.{{ side }}_users,

@@ -1,24 +1,19 @@
 -- One row for each comparison and sampled row of the table studies: every converter, the others by
 -- hash, and the rest only where they need a score.
 -- Key: comparison_id, unit_id.
-{% set rates = adlift._built_rows(
-    'adlift_int_table_cohorts',
-    'select study_id, max(exposed_draw_rate), max(control_draw_rate) from {} join ' ~ ref('adlift', 'adlift_stg_comparisons').render()
-    ~ ' using (comparison_id) where not user_scores and least(exposed_draw_rate, control_draw_rate) < 1 group by study_id',
-) %}
+{% set cohorts = adlift._built_rows('adlift_int_table_cohorts', 'select * from {}') | selectattr('study_id') | rejectattr('user_scores') | list %}
 
 with sides as (
     {% for side in ['exposed', 'control'] %}
         {{ 'union all' if not loop.first }}
         select
-            settings.study_id,
-            settings.comparison_id,
-            settings.user_scores,
-            {{ 'settings.arm_number' if side == 'exposed' else 0 }} as arm_number,
-            cohorts.{{ side }}_draw_rate as draw_rate
-        from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
-        inner join {{ ref('adlift', 'adlift_int_table_cohorts') }} as cohorts on settings.comparison_id = cohorts.comparison_id
-        where cohorts.problem is null
+            study_id,
+            comparison_id,
+            user_scores,
+            {{ 'arm_number' if side == 'exposed' else '0 as arm_number' }},
+            {{ side }}_draw_rate as draw_rate
+        from {{ ref('adlift', 'adlift_int_table_cohorts') }}
+        where problem is null
     {% endfor %}
 ),
 
@@ -29,9 +24,11 @@ thinned as (
         rule = 0
         and case
             when is_converter then true
-            {% for study_id, exposed_rate, control_rate in rates %}
-                when study_id = {{ study_id }} and arm_number > 0 then draw <= {{ '%.17e' % (exposed_rate | float) }}
-                when study_id = {{ study_id }} then draw <= {{ '%.17e' % (control_rate | float) }}
+            {% for study_id, arms in cohorts | groupby('study_id') %}
+                {% for side, arm in {'exposed': '> 0', 'control': '= 0'}.items() %}
+                    {% set rate = arms | map(attribute=side ~ '_draw_rate') | max | float %}
+                    {% if rate < 1 %}when study_id = {{ study_id }} and arm_number {{ arm }} then draw <= {{ '%.17e' % rate }}{% endif %}
+                {% endfor %}
             {% endfor %}
             else true
         end

@@ -2,6 +2,12 @@
 -- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
-select * from ({{ adlift._planned() }}) as attributes
+with attributes as (
+    {{ adlift._planned() }}
+)
+
+select attributes.*
+from attributes
+inner join {{ ref('adlift', 'adlift_stg_log_ids') }} as ids on attributes.user_key = ids.user_key
 -- A repeated id stops the study, and must not multiply its rows on the way there.
-where attributes.user_key in (select ids.user_key from {{ ref('adlift', 'adlift_stg_log_ids') }} as ids where ids.users_rows = 1)
+where ids.users_rows = 1

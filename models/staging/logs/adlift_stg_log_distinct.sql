@@ -35,7 +35,7 @@
     {% if has_event_id %}
         window by_event as (
             partition by log_name, event_name, event_id
-            order by user_id is null, coalesce(amount < 0, false), event_at nulls last, user_id, amount desc nulls last
+            order by user_id is null asc, coalesce(amount < 0, false) asc, event_at asc nulls last, user_id asc, amount desc nulls last
         )
     {% endif %}
 {% endfor %}

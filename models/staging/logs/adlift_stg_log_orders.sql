@@ -103,7 +103,7 @@ netted as (
     select
         *,
         coalesce(refunded, 0) + case
-            when row_number() over ({{ of_moment }} order by is_refund, is_repeated_event, gross desc nulls last, event_id) > 1 then 0
+            when row_number() over ({{ of_moment }} order by is_refund asc, is_repeated_event asc, gross desc nulls last, event_id asc) > 1 then 0
             else coalesce(sum(case when is_refund then refunded end) over ({{ of_moment }}), 0)
         end / case when event_id is null then ceil(copies / deliveries) else 1 end as all_refunded
     from matched

@@ -18,6 +18,10 @@ with counts as (
     where users_rows > 0
 ),
 
+given as (
+    select bool_or(is_complete) as is_complete from {{ ref('adlift', 'adlift_stg_log_inputs') }}
+),
+
 judged as (
     select
         *,
@@ -29,4 +33,4 @@ select
     judged.looks_drawn and given.is_complete is null as is_doubted,
     coalesce(given.is_complete, not judged.looks_drawn) as is_complete
 from judged
-cross join (select bool_or(is_complete) as is_complete from {{ ref('adlift', 'adlift_stg_log_inputs') }}) as given
+cross join given

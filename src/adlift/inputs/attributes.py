@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from adlift.inputs import spellings
 from adlift.inputs.columns import Column, Input
 from adlift.inputs.readings import Reading
 from adlift.settings.values import check_limit
@@ -44,19 +45,17 @@ def as_features(opened: Input, readings: list[Reading], item: Column | None = No
     return uses
 
 
-def as_segment(opened: Input, reading: Reading) -> Use:
-    column = reading.column
-    is_amount = reading.kind == "number" and not reading.may_be_code
-    edges = _bin_edges(opened, reading.number) if is_amount else []
+def as_segment(opened: Input, column: Column) -> Use:
+    number = opened.sql.finite(f"try_cast({column.sql} as double)")
+    edges = _bin_edges(opened, number) if _is_amount(opened, column) else []
     if not edges:
         return Use("segment", column.name, opened.level(column), column)
     shown = [np.format_float_positional(edge, 3, fractional=False, trim="-") for edge in edges]
     names = [f"under {shown[0]}", *(f"{low} to under {high}" for low, high in pairwise(shown))]
     cases = [
-        f"when {reading.number} < {edge} then '{name}'"
-        for edge, name in zip(shown, names, strict=True)
+        f"when {number} < {edge} then '{name}'" for edge, name in zip(shown, names, strict=True)
     ]
-    cases.append(f"when {reading.number} is not null then '{shown[-1]} and over'")
+    cases.append(f"when {number} is not null then '{shown[-1]} and over'")
     return Use("segment", column.name, f"case {' '.join(cases)} end", column)
 
 
@@ -82,6 +81,14 @@ def described(opened: Input, uses: list[Use], study_id: int | None = None) -> li
         default = "time" if use.role == "event_at" else "label"
         rows.append(row | figures | {"read_as": found.get("kind", default)})
     return rows
+
+
+def _is_amount(opened: Input, column: Column) -> bool:
+    """Digits that a table stores as text are names, as are those with leading zeros."""
+    if column.type != "text" or not opened.csv:
+        return column.type in ("integer", "single", "number", "decimal")
+    (spelled,) = spellings.tally(opened, [column])
+    return not spelled.without("whole", "plain", "unclear_point", "point", "missing").rows
 
 
 def _bin_edges(opened: Input, number: str) -> list[float]:

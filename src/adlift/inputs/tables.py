@@ -37,7 +37,7 @@ class StudyTable:
         ]
         measured = {role: self._named.get(role) for role in ("exposure", "propensity", "click")}
         numeric = [*outcomes, *((role, column) for role, column in measured.items() if column)]
-        readings = read_columns(opened, [*features, *segments, *(column for _, column in numeric)])
+        readings = read_columns(opened, [*features, *(column for _, column in numeric)])
         for role, column in numeric:
             if role != "exposure" or not study.exposed:
                 _check_numeric(opened, roles[column.key], readings[column.key])
@@ -48,7 +48,7 @@ class StudyTable:
             *as_features(
                 opened, [readings[each.key] for each in features], self._named.get("item")
             ),
-            *(as_segment(opened, readings[column.key]) for column in segments),
+            *(as_segment(opened, column) for column in segments),
             *(
                 Use(role, column.name, readings[column.key].number, column, readings[column.key])
                 for role, column in numeric

@@ -22,9 +22,9 @@ class UserAttributes:
             if column.key in id_keys:
                 problem = f'"{column.name}" is the user id, and cannot be a feature or a segment'
                 raise MistakeError(study.place, problem)
-        readings = read_columns(opened, features + segments)
+        readings = read_columns(opened, features)
         self._uses = as_features(opened, [readings[column.key] for column in features])
-        self._uses += [as_segment(opened, readings[column.key]) for column in segments]
+        self._uses += [as_segment(opened, column) for column in segments]
 
     def columns(self, study_id: int) -> list[Row]:
         return described(self._opened, self._uses, study_id)

@@ -27,9 +27,11 @@ def publish(warehouse: Warehouse, drafts: Relation, results: dict[str, str]) -> 
             for row in rows
         ]
     )
+    # A run that another target took over with --defer must not replace its own target's export.
+    folder = run["export_folder"] if run["home"] == results[LIFT] else None
     published = [
         {"result": name, "relation": result, "run_id": run["run_id"]}
-        | {"export_folder": run["export_folder"] if _is_exported(name, run) else None}
+        | {"export_folder": folder if _is_exported(name, run) else None}
         for name, result in results.items()
     ]
     return warehouse.write(published, SCHEMA)

@@ -15,6 +15,8 @@ class Invocation:
     variables: dict[str, Any]
     relations: dict[str, str]
     """The SQL of each source and ref that the vars name."""
+    home: str
+    """Where adlift_lift is, in the target in which the run began."""
     run_id: str
     run_at: str
     is_demo: bool

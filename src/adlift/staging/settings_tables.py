@@ -50,7 +50,7 @@ def settings_tables(sql: Dialect, run: Invocation, problems: dict[str, str]) -> 
             types(string="check_name", double="warn fail"), _thresholds(run)
         ),
         "adlift_stg_run": sql.rows(
-            types(string="run_id mode refreshed kept export_folder", boolean="exports_scores"),
+            types(string="run_id home mode refreshed kept export_folder", boolean="exports_scores"),
             [_run(run)],
         ),
     }
@@ -140,6 +140,7 @@ def _run(run: Invocation) -> Row:
     export = run.settings.adlift_export
     return {
         "run_id": run.run_id,
+        "home": run.home,
         "mode": run.mode,
         "refreshed": json.dumps(refreshed),
         "kept": json.dumps([name for name in run.study_ids if name not in refreshed]),

@@ -44,7 +44,7 @@ class DuckDB(Warehouse):
     extra = "duckdb"
 
     def tables(self, schema: str) -> list[str]:
-        *database, name = next(csv.reader([schema.lower()], delimiter="."))
+        *database, name = _parts(schema)
         rows = self.query(f"""
             select lower(table_name) as name from information_schema.tables
             where lower(table_schema) = {self.dialect.text(name)} and lower(table_catalog) =
@@ -82,17 +82,19 @@ class DuckDB(Warehouse):
     def replace_results(self, replacements: list[Replacement]) -> None:
         # After `dbt clone` a result is a view, on the table of another target.
         views = self.query("select database_name, schema_name, view_name from duckdb_views")
-        cloned = {".".join(map(self.dialect.identifier, row.values())).lower() for row in views}
+        cloned = {tuple(part.lower() for part in row.values()) for row in views}
         with self._session.cursor() as cursor:
             cursor.begin()
             for each in replacements:
-                added = f"from {each.draft} where {each.is_added}"
+                added, kept = f"from {each.draft} where {each.is_added}", each.result
+                cursor.execute(f"create table if not exists {each.result} as {added} limit 0")
+                if _parts(each.result) in cloned:
+                    kept = "adlift_cloned"
+                    cursor.execute(f"create or replace temp table {kept} as from {each.result}")
+                    cursor.execute(f"drop view {each.result}")
                 cursor.execute(f"""
-                    create table if not exists {each.result} as {added} limit 0;
-                    create or replace temporary table adlift_next as
-                    {added} union all by name from {each.result} where {each.is_kept};
-                    drop {"view" if each.result.lower() in cloned else "table"} {each.result};
-                    create table {each.result} as from adlift_next
+                    create or replace table {each.result} as
+                    {added} union all by name from {kept} where {each.is_kept}
                 """)
             cursor.commit()
 
@@ -118,6 +120,11 @@ class DuckDB(Warehouse):
 
     def _collect(self, relation: Relation) -> pa.Table:
         return relation.to_arrow_table()
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """Of a name such as "shop"."main", unquoted and in small letters."""
+    return tuple(next(csv.reader([name.lower()], delimiter=".")))
 
 
 def _gathered(pieces: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
