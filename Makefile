@@ -18,7 +18,7 @@ run: setup
 	$(BIN)/adlift summary
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-install: setup
 	$(BIN)/pytest -m install

@@ -6,6 +6,16 @@ import pytest
 
 from harness.project import Project
 
+# No test reads dbt's debug log, and writing it is a tenth of a small run.
+os.environ.setdefault("DBT_LOG_LEVEL_FILE", "none")
+SLOWEST = ["bank", "refreshes", "package", "click_studies", "demo", "accuracy", "publishing"]
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that neither worker is left with one at the end."""
+    places = {f"test_{name}": place for place, name in enumerate(SLOWEST)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
+
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):

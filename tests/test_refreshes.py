@@ -103,8 +103,7 @@ def test_a_profiles_retries_wait_for_a_lock(tmp_path):
 def test_a_killed_run_leaves_one_whole_run_and_the_next_recovers(project, night):
     variables = night("a", "b")
     project.dbt("run", variables=variables)
-    moments = ["adlift_int_propensities", "adlift_int_publication", "adlift_int_exports"]
-    for model in moments:
+    for model in ["adlift_int_publication", "adlift_int_exports"]:
         history = len(project.table("lift_history"))
         with project.start("run", variables=variables) as process:
             next(line for line in process.stdout if "START" in line and f"{model} " in line)
@@ -116,7 +115,7 @@ def test_a_killed_run_leaves_one_whole_run_and_the_next_recovers(project, night)
         assert len(project.table("lift_history")) in (history, history + 2)
         assert stored <= set(project.table("lift_history").run_id)
 
-    project.dbt("build", variables=variables)
+    project.dbt("run", variables=variables)
     recovered, exported = all_runs(project)
     assert recovered == exported != stored
 

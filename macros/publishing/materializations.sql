@@ -5,8 +5,7 @@
         {% do results.update({name: adlift._table_of(name).incorporate(type=adlift._on('table', 'view'))}) %}
     {% endfor %}
     {% if stamp %}
-        {% do adlift._run_hooks(pre_hooks) %}
-        {% do adapter.drop_relation(load_cached_relation(this) or relation) %}
+        {% do adlift._make_room(relation) %}
         {% set places = '\nRESULTS.update(' ~ tojson(dict(zip(results, results.values() | map('string')))) ~ ')\n' if results else '' %}
         {% call statement('main', auto_begin=false, language=model.language) -%}
             {{ create_table_as(false, relation, compiled_code ~ places, model.language) }}
@@ -25,8 +24,7 @@
 {% materialization adlift_view, default %}
     {% set relation, stamp = this.incorporate(type='view'), adlift._stamp_to_build() %}
     {% if stamp %}
-        {% do adlift._run_hooks(pre_hooks) %}
-        {% do adapter.drop_relation(load_cached_relation(this) or relation) %}
+        {% do adlift._make_room(relation) %}
         {% call statement('main', auto_begin=false) %}{{ create_view_as(relation, compiled_code) }}{% endcall %}
         {% do adlift._run_hooks(post_hooks) %}
         {% do adlift._set_comment(relation, stamp) %}
@@ -47,6 +45,14 @@
     {% do store_raw_result('main', message='OK' if relation else 'not published here', code='OK', rows_affected=0) %}
     {{ return({'relations': []}) }}
 {% endmaterialization %}
+
+
+{# On Spark even a table that does not exist may have files, which a killed run left. #}
+{% macro _make_room(relation) %}
+    {% do adlift._run_hooks(pre_hooks) %}
+    {% set old = load_cached_relation(relation) or adlift._on(none, relation) %}
+    {% if old %}{% do adapter.drop_relation(old) %}{% endif %}
+{% endmacro %}
 
 
 {% macro _run_hooks(hooks) %}
