@@ -141,10 +141,12 @@ def test_rows_without_ids_agree_too(built):
     assert figures(built, "no id, csv") == pytest.approx(expected, rel=1e-9)
 
 
-def test_a_bad_cell_is_named_and_the_column_stays_a_number(built):
+def test_a_bad_cell_is_counted_and_the_column_stays_a_number(built):
     flag, amount = (built.row("lift", study="damaged", outcome=o) for o in SETTINGS["outcomes"])
     assert (flag.verdict, amount.verdict) == ("warn", "not_estimable")
-    assert '"history" holds numbers, but 1 of its cells, such as "call us"' in flag.reason
+    assert '"history" holds numbers, but 1 of its cells are something else' in flag.reason
+    columns = built.query("from main_adlift_work.adlift_stg_columns where name = 'history'")
+    assert columns.example.dropna().tolist() == ["call us"]
     assert flag.amplifier == pytest.approx(2, abs=0.2)
 
 

@@ -72,3 +72,9 @@ def test_the_seed_holds_the_simulators_truth(built):
 
 def test_dbt_docs_can_be_generated(built):
     assert "Catalog written" in built.dbt("docs", "generate")
+
+
+def test_a_demo_row_is_not_kept_for_a_users_study_of_its_name(built):
+    table = built.save("mine", base_table())
+    built.run([study(name, table) for name in ("mine", TAKEN, "banner")], adlift_only=[])
+    assert sorted(built.table("lift").study) == [TAKEN, "mine"]

@@ -26,6 +26,15 @@ ORDERS = {
     "refund of the last order": ([(None, 0, 30), (None, 9, 10), (None, 19, -4)], [30, 6]),
     "refund before any order": ([("r", 0, -7), ("a", 9, 10), ("b", 19, 10)], [10, 10]),
     "refunds as an outcome": ([("r", 0, -7), ("s", 9, -3)], [-7, -3]),
+    "refund sent twice": ([("a", 0, 50), ("a", 9, -20), ("a", 9.1, -20)], [30]),
+    "equal lines a second apart": ([("a", 0, 10), ("a", 0.02, 10), ("a", 0.04, 25)], [45]),
+    "two equal refunds": ([("a", 0, 50), ("b", 1, 50), (None, 8, -50), (None, 9, -50)], [0, 0]),
+    "refund of lines": ([(None, 0, 10), (None, 0, 25), (None, 5, 99), (None, 9, -35)], [0, 0, 99]),
+    "refund of an older order": ([("b", 0, 5), ("c", -9, 600), ("old", 9, -500)], [600, 5]),
+    "placeholder ids": (
+        [("NULL", 0, 5), ("NULL", 9, 7), ("1.2E+18", 19, 8), ("1.2E+18", 29, 8)],
+        [5, 7, 8, 8],
+    ),
     "revised later": ([("a", 0, 30), ("a", 90, 45)], [30]),
 }
 

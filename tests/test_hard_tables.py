@@ -79,6 +79,7 @@ CASES = {
         {},
     ),
     "eligible": (BASE, {"eligible": "segment = 'high' -- only these"}),
+    "id as exposure": (with_cell(BASE, "exposed", "ann@example.com").astype({"exposed": str}), {}),
     "failing sql": (BASE, {"eligible": "segment::integer > 0"}),
     "codes": (BASE.assign(segment=np.where(HIGH, None, (BASE.index % 3 + 1).astype(str))), {}),
     "addresses": (BASE.assign(mail=BASE.index.astype(str) + "@example.com"), {"segments": "mail"}),
@@ -202,6 +203,11 @@ def test_a_stray_exposure_is_counted_and_never_a_control(built):
     row = built.row("lift", study="stray exposure")
     assert (row.exposed_users, row.control_users, row.verdict) == (1998, 5000, "warn")
     assert built.row("attrition", study="stray exposure", step=3).users_dropped == 2
+
+
+def test_no_reason_quotes_a_cell_that_may_be_an_id(built):
+    assert "missing or unreadable for 1 of" in built.row("lift", study="id as exposure").reason
+    assert not built.table("checks").message.str.contains("@example.com").any()
 
 
 def test_attrition_adds_up(built):

@@ -104,6 +104,35 @@ def test_a_segment_may_hold_what_would_be_an_ambiguous_feature(tmp_path):
     assert set(rows.segments.str[0]) == {"01/02/2026"}
 
 
+@pytest.mark.parametrize(
+    "spell", ["${:,.2f}".format, lambda k: 51.4 + k / 1e5, lambda k: 2000 + k % 25, "{}%".format]
+)
+def test_bins_are_fifths_however_the_numbers_are_written(tmp_path, spell):
+    table = base_table()
+    table.assign(size=table.index.map(spell)).to_csv(tmp_path / "sizes.csv", index=False)
+    rows = table_rows({"path": str(tmp_path / "sizes.csv")}, segments="size")
+    assert rows.segments.str[0].value_counts().tolist() == pytest.approx([1400] * 5, rel=0.1)
+
+
+def test_the_users_sql_may_quote_and_rename_a_files_columns(tmp_path):
+    rows = pd.DataFrame(
+        {"Mail Group": ["A", "B"] * 2, "Total Spend": [0.5, 2, 2, 2], "x": [9, 40] * 2}
+    )
+    rows.assign(seen="2026-01-05 12:00 PST").to_csv(tmp_path / "users.csv", index=False)
+    mapped = {"exposed": {"sql": "\"Mail Group\" = 'A'"}, "converted": {"sql": '"Total Spend" > 1'}}
+    table = {"path": str(tmp_path / "users.csv"), "columns": mapped | {"age": "x"}}
+    read = table_rows(table, user_id=None, features=["age", "seen"], eligible="age < 10")
+    kept = read.query("rule == 0")
+    assert (kept.arm_number.tolist(), sorted(kept.is_converter)) == ([1, 1], [False, True])
+
+
+def test_the_users_sql_keeps_the_digits_of_a_long_decimal_id(tmp_path):
+    ids = ["1234567890.1700000001", "1234567890.1700000002"]
+    pd.DataFrame({"client": ids, **EVENT}).to_csv(tmp_path / "log.csv", index=False)
+    mapped = {"columns": {"user_id": {"sql": "cast(client as varchar)"}}}
+    assert users(staged_log({"path": str(tmp_path / "log.csv")} | mapped)) == 2
+
+
 def test_a_quote_that_first_comes_late_is_a_quote(tmp_path):
     table = pd.concat([base_table()] * 20, ignore_index=True)
     table.loc[len(table) - 1, "segment"] = 'low, "very"'

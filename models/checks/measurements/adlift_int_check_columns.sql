@@ -12,7 +12,7 @@ with features as (
 
 select
     comparison_id,
-    {{ adlift._measured('unreadable_cells', 'unreadable', 'name', example='example') }}
+    {{ adlift._measured('unreadable_cells', 'unreadable', 'name', example='common_example') }}
 from features
 where role = 'number' and unreadable > 0
 

@@ -32,7 +32,6 @@ tallies as (
         log_name,
         concat_ws('', 'adlift_', log_name) as subject,
         coalesce(sum(row_count) filter (where event_day is null), 0) / (1e0 * sum(row_count)) as without_time,
-        min(unreadable_time) as unreadable_time,
         {% for share, rows in {'without_id': 'rows_without_id', 'shared': 'shared_event_rows'}.items() %}
             sum({{ rows }}) filter (where is_in_period) / (1e0 * sum(row_count) filter (where is_in_period)) as {{ share }}{{ ',' if not loop.last }}
         {% endfor %}
@@ -70,7 +69,7 @@ union all
 
 select
     comparison_id,
-    {{ adlift._measured('unreadable_times', 'without_time', 'subject', example='unreadable_time') }}
+    {{ adlift._measured('unreadable_times', 'without_time', 'subject') }}
 from tallies
 
 union all

@@ -20,7 +20,8 @@ select
     rule,
     measure,
     count(*) as units,
-    min(other_exposure) as example_exposure,
+    -- It is published, so only a value that many rows share, which is no user's id.
+    case when min(other_exposure) = max(other_exposure) and count(other_exposure) >= 5 then min(other_exposure) end as example_exposure,
     count(*) filter (where supplied_propensity between 0 and 1) as good_propensities,
     count(*) filter (where coalesce(click in (0, 1), arm_number = 0)) as good_clicks,
     count(*) filter (where is_converter) as converters_to_any,

@@ -1,10 +1,12 @@
 -- One row per distinct row of adlift_outcomes that is no refund. An order's first row holds all of it.
 --   amount      the sum of its lines, less its refunds; `refunded` is that part
 --   is_revised  it comes again later with another value, which is not counted
--- A refund belongs to the order of its event_id, else to the user's last one of that amount, else to their last.
+-- A refund belongs to the order of its event_id, else to the user's last one of that amount, else to their
+-- last if that is large enough. No order falls below zero.
 -- Key: none.
 -- depends_on: {{ ref('adlift', 'adlift_stg_plans') }}
 {{ config(enabled=adlift._is_needed('log')) }}
+{% set minute = adlift._duration(seconds=60) %}
 {% set of_order = 'partition by event_name, event_id, is_shared_event' %}
 
 with signed as (
@@ -21,16 +23,25 @@ numbered as (
     select
         *,
         min(case when not is_refund then event_at end) over ({{ of_order }}) as ordered_at,
-        -- The same amount again later is the same event sent twice, as when a page is reloaded.
-        is_refund or row_number() over ({{ of_order }}, amount order by event_at asc nulls last) = 1 as is_news
+        event_at - lag(event_at) over by_time as since_same_amount,
+        event_at - min(event_at) over by_time as since_first_of_amount,
+        row_number() over by_time = 1 as is_first_of_amount
     from signed
     where event_id is not null
+    window by_time as ({{ of_order }}, amount order by event_at asc nulls last)
 ),
 
+-- The same amount again is the same event sent twice, as when a page is reloaded, unless it follows at
+-- once as a further line, or much later as a further refund.
 parts as (
     select
         *,
-        is_news and not is_refund and amount is not null and event_at - ordered_at <= {{ adlift._duration(seconds=60) }} as is_line
+        is_first_of_amount or (is_refund and since_same_amount > {{ minute }}) as is_news,
+        is_first_of_amount and not is_refund and amount is not null and event_at - ordered_at <= {{ minute }} as is_line,
+        case
+            when is_refund then copies
+            else sum(case when since_first_of_amount <= {{ adlift._duration(seconds=5) }} then copies end) over ({{ of_order }}, amount)
+        end as alike
     from numbered
 ),
 
@@ -39,7 +50,7 @@ orders as (
         event_name,
         event_id,
         count(*) filter (where is_line) as lines,
-        min(copies) filter (where is_line) as fewest_copies,
+        min(alike) filter (where is_line) as fewest_copies,
         bool_or(is_news and not is_refund and not is_line and amount is not null) as is_revised
     from parts
     where not is_shared_event
@@ -56,13 +67,13 @@ layouts as (
 ),
 
 totals as (
-    {% set items = 'case when layouts.has_lines then ceil(parts.copies / case when orders.lines > 1 and not parts.is_refund then orders.fewest_copies'
+    {% set items = 'case when layouts.has_lines then ceil(parts.alike / case when orders.lines > 1 and not parts.is_refund then orders.fewest_copies'
         ~ ' else parts.deliveries end) else 1 end' %}
     select
         parts.event_name,
         parts.event_id,
         sum(parts.amount * {{ items }}) filter (where parts.is_line) as amount,
-        sum(-parts.amount * {{ items }}) filter (where parts.is_refund) as refunded,
+        sum(-parts.amount * {{ items }}) filter (where parts.is_refund and parts.is_news) as refunded,
         bool_or(orders.is_revised) as is_revised
     from parts
     inner join orders on parts.event_name = orders.event_name and parts.event_id = orders.event_id
@@ -76,56 +87,98 @@ gathered as (
     select
         signed.*,
         coalesce(totals.amount, signed.amount) as gross,
-        case
-            when signed.event_id is null then case when signed.is_refund then -signed.amount * ceil(signed.copies / signed.deliveries) end
-            else totals.refunded
-        end as refunded,
+        coalesce(totals.refunded, case when signed.is_refund then -signed.amount else 0 end) as refunded,
+        case when signed.event_id is null then ceil(signed.copies / signed.deliveries) else 1 end as repeats,
         coalesce(totals.is_revised, false) as is_revised
     from signed
     left join totals on signed.event_name = totals.event_name and signed.event_id = totals.event_id and not signed.is_repeated_event
     where not (signed.is_refund and signed.is_repeated_event)
 ),
 
-matched as (
-    {% set last_order = 'max(case when not is_refund and not is_repeated_event then event_at end)' %}
+moments as (
+    select
+        user_key,
+        event_name,
+        event_at,
+        round(sum(gross * repeats), 2) as total
+    from gathered
+    where
+        not is_refund and not is_repeated_event and gross > 0
+        and user_key in (
+            select refunding.user_key from gathered as refunding
+            where refunding.is_refund
+        )
+    group by user_key, event_name, event_at
+),
+
+timeline as (
     {% set so_far = 'order by event_at, is_refund rows unbounded preceding' %}
     select
         *,
-        coalesce(
-            {{ last_order }} over (partition by user_key, event_name, round(case when is_refund then refunded else gross end, 2) {{ so_far }}),
-            {{ last_order }} over (partition by user_key, event_name {{ so_far }})
-        ) as belongs_at
-    from gathered
+        count(case when not is_refund then 1 end) over (partition by user_key, event_name, total {{ so_far }}) as orders_of_amount,
+        max(case when not is_refund then event_at end) over (partition by user_key, event_name {{ so_far }}) as last_order_at
+    from (
+        select
+            *,
+            false as is_refund
+        from moments
+        union all
+        select
+            user_key,
+            event_name,
+            event_at,
+            round(refunded * repeats, 2) as total,
+            is_refund
+        from gathered
+        where is_refund
+    ) as orders_and_refunds
+),
+
+-- Refunds of one amount go back through the orders of that amount.
+refunds as (
+    select
+        *,
+        orders_of_amount + 1 - row_number() over (partition by user_key, event_name, total, orders_of_amount order by event_at) as order_number
+    from timeline
+    where is_refund
+),
+
+refunded_shares as (
+    select
+        {{ adlift._leading(['user_key', 'event_name', 'event_at'], 'moments') }}
+        sum(refunds.total) / max(moments.total) as share
+    from refunds
+    left join timeline as alike
+        on
+            refunds.user_key = alike.user_key and refunds.event_name = alike.event_name and refunds.total = alike.total
+            and refunds.order_number = alike.orders_of_amount and not alike.is_refund
+    inner join moments
+        on
+            refunds.user_key = moments.user_key and refunds.event_name = moments.event_name
+            and coalesce(alike.event_at, refunds.last_order_at) = moments.event_at
+    where refunds.total <= moments.total
+    group by moments.user_key, moments.event_name, moments.event_at
 ),
 
 netted as (
-    {% set of_moment = 'partition by user_key, event_name, belongs_at' %}
     select
-        *,
-        coalesce(refunded, 0) + case
-            when row_number() over ({{ of_moment }} order by is_refund asc, is_repeated_event asc, gross desc nulls last, event_id asc) > 1 then 0
-            else coalesce(sum(case when is_refund then refunded end) over ({{ of_moment }}), 0)
-        end / case when event_id is null then ceil(copies / deliveries) else 1 end as all_refunded
-    from matched
+        gathered.*,
+        least(greatest(coalesce(gathered.gross, 0), 0), gathered.refunded + coalesce(gathered.gross * refunded_shares.share, 0)) as all_refunded
+    from gathered
+    left join refunded_shares
+        on
+            gathered.user_key = refunded_shares.user_key and gathered.event_name = refunded_shares.event_name
+            and gathered.event_at = refunded_shares.event_at
+    where not gathered.is_refund
 )
 
 select
-    log_name,
-    user_id,
-    user_key,
-    event_name,
-    event_id,
-    event_at,
-    event_day,
-    midnight_after,
-    is_date,
-    unreadable_time,
-    clicked,
-    copies,
-    is_repeated_event,
-    is_shared_event,
-    is_revised,
-    case when abs(gross - all_refunded) < 1e-9 * abs(gross) then 0 else gross - all_refunded end as amount,
+    {% for column in [
+        'log_name', 'user_id', 'user_key', 'event_name', 'event_id', 'event_at', 'event_day', 'midnight_after', 'is_date',
+        'unreadable_time', 'clicked', 'copies', 'is_repeated_event', 'is_shared_event', 'is_revised',
+    ] %}
+        {{ column }},
+    {% endfor %}
+    case when all_refunded > 0 then round(gross - all_refunded, 9) else gross end as amount,
     all_refunded as refunded
 from netted
-where not is_refund

@@ -76,9 +76,8 @@ CHECKS = {
     "unmatched_ids": Check(0.2, None, sentences.unmatched_ids),
     "unreadable_times": _defect(
         lambda f: (
-            f"In {f.subject}, {percent(f.value)} of the rows have a missing or unreadable "
-            + (f'time, such as "{f.example}",' if f.example else "time")
-            + " and are left out; correct event_at."
+            f"In {f.subject}, {percent(f.value)} of the rows have a missing or unreadable time and "
+            "are left out; correct event_at. The working table adlift_stg_log_days has an example."
         )
     ),
     "missing_days": _defect(sentences.missing_days),
@@ -220,8 +219,10 @@ CHECKS = {
         0,
         None,
         lambda f: (
-            f'The feature "{f.subject}" holds numbers, but {count(f.value)} of its cells, '
-            f'such as "{f.example}", are something else and count as missing; correct them.'
+            f'The feature "{f.subject}" holds numbers, but {count(f.value)} of its cells'
+            + (f', such as "{f.example}",' if f.example else "")
+            + " are something else and count as missing; correct them. The working table "
+            "adlift_stg_columns has an example."
         ),
     ),
     "unreadable_exposure": Check(

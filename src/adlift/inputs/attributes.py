@@ -1,13 +1,15 @@
 """Columns that describe users, as the slots of the arrays `numbers`, `labels` and `segments`."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from adlift.inputs import spellings
 from adlift.inputs.columns import Column, Input
-from adlift.inputs.readings import Reading
+from adlift.inputs.readings import Reading, read_columns
+from adlift.mistakes import MistakeError
 from adlift.settings.values import check_limit
 from adlift.warehouse import Row
 
@@ -46,11 +48,10 @@ def as_features(opened: Input, readings: list[Reading], item: Column | None = No
 
 
 def as_segment(opened: Input, column: Column) -> Use:
-    number = opened.sql.finite(f"try_cast({column.sql} as double)")
-    edges = _bin_edges(opened, number) if _is_amount(opened, column) else []
-    if not edges:
+    number = _as_amount(opened, column)
+    shown = _bin_edges(opened, number) if number else []
+    if not shown:
         return Use("segment", column.name, opened.level(column), column)
-    shown = [np.format_float_positional(edge, 3, fractional=False, trim="-") for edge in edges]
     names = [f"under {shown[0]}", *(f"{low} to under {high}" for low, high in pairwise(shown))]
     cases = [
         f"when {number} < {edge} then '{name}'" for edge, name in zip(shown, names, strict=True)
@@ -77,33 +78,45 @@ def described(opened: Input, uses: list[Use], study_id: int | None = None) -> li
         found = vars(use.reading) if use.reading else {}
         figures = {name: found.get(name) for name in ("levels", "rare_share")}
         if use.reading and use.reading.kind != "label":
-            figures |= {"unreadable": use.reading.unreadable, "example": use.reading.example}
+            figures |= {name: found[name] for name in ("unreadable", "example", "common_example")}
         default = "time" if use.role == "event_at" else "label"
         rows.append(row | figures | {"read_as": found.get("kind", default)})
     return rows
 
 
-def _is_amount(opened: Input, column: Column) -> bool:
-    """Digits that a table stores as text are names, as are those with leading zeros."""
-    if column.type != "text" or not opened.csv:
-        return column.type in ("integer", "single", "number", "decimal")
-    (spelled,) = spellings.tally(opened, [column])
-    return not spelled.without("whole", "plain", "unclear_point", "point", "missing").rows
+def _as_amount(opened: Input, column: Column) -> str | None:
+    """Its numbers, unless it holds names. What cannot be read without doubt is taken for names."""
+    with suppress(MistakeError):
+        (reading,) = read_columns(opened, [column]).values()
+        if reading.kind == "number" and not reading.may_be_code:
+            return reading.number
+    return None
 
 
-def _bin_edges(opened: Input, number: str) -> list[float]:
-    """About fifths of the rows, at three significant digits. None if the values are few."""
-    size = f"power(10, floor(log10(nullif(abs({number}), 0))) - 2)"
-    rows = opened.look(f"""
-        select
-            coalesce(round({number} / {size}) * {size}, 0) as rounded,
-            count(*) as cells,
-            count(distinct case when {number} = floor({number}) then {number} end) as whole_values
-        from {opened.source} where {number} is not null group by 1 order by 1
+def _bin_edges(opened: Input, number: str) -> list[str]:
+    """The first value after each fifth of the rows, rounded. None if the values are few."""
+    firsts = ", ".join(
+        f"min(case when {BINS} * below >= {part} * total then amount end) as edge_{part}"
+        for part in range(1, BINS)
+    )
+    (found,) = opened.look(f"""
+        with amounts as (
+            select {number} as amount, count(*) as cells from {opened.source} group by 1
+        ),
+        ranked as (
+            select
+                amount,
+                sum(cells) over (order by amount) - cells as below,
+                sum(cells) over () as total
+            from amounts where amount is not null
+        )
+        select count(*) as amounts, min(amount) as lowest, max(amount) as highest, {firsts}
+        from ranked
     """)
-    if sum(max(row["whole_values"], 1) for row in rows) <= MOST_UNBINNED_VALUES:
+    if found["amounts"] <= MOST_UNBINNED_VALUES:
         return []
-    through = np.cumsum([row["cells"] for row in rows])
-    # The first value after each fifth, so that a common zero gets a bin of its own.
-    after = np.searchsorted(through, through[-1] * np.arange(1, BINS) / BINS) + 1
-    return [rows[place]["rounded"] for place in np.unique(after.clip(max=len(rows) - 1))]
+    edges = [found[f"edge_{part}"] for part in range(1, BINS)]
+    edges = sorted({found["highest"] if edge is None else edge for edge in edges})
+    # To a tenth of the narrowest bin.
+    decimals = 1 - math.floor(math.log10(min(np.diff([found["lowest"], *edges]))))
+    return [np.format_float_positional(round(edge, decimals), trim="-") for edge in edges]

@@ -28,6 +28,8 @@ class Column:
     """The input's own name for it. None if the user's SQL computes it."""
     clash: str | None = None
     """How its type differs between the files of a pattern, if they cannot be read as one."""
+    typed_sql: str | None = None
+    """A text file's column in the type that the user's SQL sees."""
 
     @property
     def key(self) -> str:

@@ -114,10 +114,13 @@ def _text_of(file: str, given: Csv) -> Iterator[io.TextIOWrapper]:
 
 
 def _rows(file: str, given: Csv, layout: _Layout) -> Iterator[list[str]]:
+    delimiter = layout.delim.replace("\\t", "\t")
+    if len(delimiter) != 1:
+        raise ValueError(f'its lines are not all alike when split at "{delimiter}"')
     with _text_of(file, given) as lines:
         reader = csv.reader(
             lines,
-            delimiter=layout.delim.replace("\\t", "\t"),
+            delimiter=delimiter,
             quotechar=layout.quote or None,
             escapechar=layout.escape if layout.escape not in (layout.quote, "") else None,
             strict=True,

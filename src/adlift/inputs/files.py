@@ -36,7 +36,9 @@ def _open_files(
 ) -> Input:
     form, csv = _format_of(relation, path), relation.csv or Csv()
     if form == "xlsx":
-        source = read_workbooks(lookout, path, relation.sheet, expected)
+        source = read_workbooks(
+            lookout, path, relation.sheet, expected, csv.decimal_separator or "."
+        )
         return Input(lookout, place, source, columns_of(lookout, source), csv)
     if not isinstance(lookout.warehouse, DuckDB):
         if form == "csv":

@@ -24,7 +24,7 @@ def below_title(rows: Iterator[list[str]], expected: set[str]) -> list[str]:
         passed.append(row)
     first = ", ".join(next((row for row in passed if any(row)), []))[:200]
     raise ValueError(
-        f"no header names any of {', '.join(sorted(expected))}. "
+        "no header names a column that the settings need. "
         + (f'The first row is "{first}"; ' if first else "It is empty; ")
         + 'map your names in "columns", or give a CSV file without a header csv: {names: [...]}'
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from adlift.inputs.columns import Column, Input
+from adlift.inputs.spellings import MISSING
 from adlift.mistakes import UnusableError
 from adlift.warehouse import Dialect
 
@@ -27,6 +28,22 @@ def user_id(opened: Input, column: Column, ignored: list[str]) -> str:
     return f"(case when {text} not in ({opened.sql.texts(ignored)}) then {text} end)"
 
 
+def event_id(opened: Input, column: Column) -> str:
+    """NULL also where it is rounded, since it would then merge different events."""
+    text = user_id(opened, column, [])
+    if column.type not in ("text", *_EXACT_BELOW):
+        return text
+    is_blank = f"lower({text}) in ({opened.sql.texts([*MISSING, '(not set)'])})"
+    return f"case when {is_blank} or {_is_rounded(opened, column)} then null else {text} end"
+
+
+def _is_rounded(opened: Input, column: Column) -> str:
+    if column.type in _EXACT_BELOW:
+        return f"abs({opened.sql.finite(column.sql)}) > {_EXACT_BELOW[column.type]}"
+    text = opened.text(column)
+    return f"({text} like '%+%' and {opened.sql.matches(text, _ROUNDED)})"
+
+
 @dataclass(frozen=True)
 class LetterCase:
     has_capitals: bool = False
@@ -48,17 +65,15 @@ class LetterCase:
 def examine(opened: Input, column: Column) -> LetterCase:
     """Raises if the ids have lost digits."""
     if column.type in _EXACT_BELOW:
-        is_rounded = f"abs({opened.sql.finite(column.sql)}) > {_EXACT_BELOW[column.type]}"
         has_capitals = has_small = "false"
     elif column.type == "text":
         text = opened.text(column)
-        is_rounded = f"{text} like '%+%' and {opened.sql.matches(text, _ROUNDED)}"
         has_capitals, has_small = f"{text} <> lower({text})", f"{text} <> upper({text})"
     else:
         return LetterCase()
     (found,) = opened.look(f"""
         select
-            count(*) filter (where {is_rounded}) as rounded,
+            count(*) filter (where {_is_rounded(opened, column)}) as rounded,
             count(*) filter (where {has_capitals}) as capitals,
             count(*) filter (where {has_capitals} and {has_small}) as mixed
         from {opened.source}

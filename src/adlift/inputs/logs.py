@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from adlift.inputs import ids
 from adlift.inputs.attributes import Use, described
 from adlift.inputs.columns import Column, Input
 from adlift.inputs.people import People, required
@@ -31,11 +32,10 @@ class EventLog:
             labels["event_name"] = required(opened, naming)
         if money and "event_id" in opened.columns:
             labels["event_id"] = required(opened, "event_id")
+        readers = {"event_name": Input.label, "event_id": ids.event_id}
         self._uses = {
-            role: Use(
-                role, each.name, (opened.label if role == "event_name" else opened.text)(each), each
-            )
-            for role, each in labels.items()
+            role: Use(role, column.name, readers.get(role, Input.text)(opened, column), column)
+            for role, column in labels.items()
         }
         amount = required(opened, money) if money and money in opened.columns else None
         self._read_numbers({"amount": amount, "click": click})
@@ -102,6 +102,11 @@ class EventLog:
 
 
 def _refuse_mixed_zones(opened: Input, times: Times) -> None:
+    if times.unclear:
+        raise opened.mistake(
+            f'"{times.unclear}" in the column "event_at" stands for several zones; say which with '
+            "the relation's timezone, such as America/Chicago"
+        )
     others = [suffix for suffix, zone in times.zones.items() if zone != 0]
     if times.has_bare and others and opened.zone is None:
         raise opened.mistake(
@@ -124,5 +129,5 @@ def _refuse_mixed_currencies(opened: Input, amount: Column, number: str) -> None
                 raise opened.mistake(
                     f'the column "{amount.origin}" mixes currencies, as "{name}" shows: '
                     f"{', '.join(codes[:5])}; convert it with columns: {{{amount.name}: {{sql: "
-                    "...}}, or name it there if it is converted already"
+                    "...}}. If it is converted already, let that SQL be just its name"
                 )

@@ -25,27 +25,28 @@ def open_input(
     """With `where` and `columns` applied, and `eligible` as the column ELIGIBLE."""
     renamed = [theirs for theirs in relation.columns.values() if isinstance(theirs, str)]
     computed = [each.sql for each in relation.columns.values() if isinstance(each, Expression)]
-    users_sql = " ".join([*computed, relation.where or "", eligible or ""]).lower()
-    words = set(map(key_of, expected + renamed)) | set(
-        re.findall(r"\w+", " ".join(computed).lower())
-    )
+    mentioned = _names_in("\n".join([*computed, relation.where or "", eligible or ""]))
+    for name, theirs in relation.columns.items():
+        if isinstance(theirs, str) and key_of(name) in mentioned:
+            mentioned.add(key_of(theirs))
+    words = set(map(key_of, expected + renamed)) | _names_in("\n".join(computed))
     whole = replace(open_whole(lookout, place, relation, words), zone=relation.timezone or zone)
-    whole = _typed_for(users_sql, whole)
+    whole = _typed_for(mentioned, whole)
 
     columns, selected, own_sql = dict(whole.columns), ["*"], {}
     for number, (name, theirs) in enumerate(relation.columns.items(), 1):
-        if isinstance(theirs, Expression):
-            column = Column(name, theirs.sql, "other")
-        else:
-            column = whole.column(f"columns, {name}", theirs)
         # Under its own name where that is free, so that later SQL of the user's can mention it.
         alias = whole.sql.identifier(f"adlift_mapped_{number}" if key_of(name) in columns else name)
-        selected.append(f"{_enclosed(column.sql)} as {alias}")
-        columns[key_of(name)] = replace(column, name=name, sql=alias)
+        setting = f"columns, {name}"
         if isinstance(theirs, Expression):
-            own_sql[f"columns, {name}"] = alias
-            kinds = _bound(whole, f"columns, {name}", selected, whole.source)
-            columns[key_of(name)] = replace(columns[key_of(name)], type=[*kinds.values()][-1])
+            selected.append(f"{_enclosed(theirs.sql)} as {alias}")
+            own_sql[setting] = alias
+            *_, kind = _bound(whole, setting, selected, whole.source).values()
+            columns[key_of(name)] = Column(name, alias, kind)
+        else:
+            column = whole.column(setting, theirs)
+            selected.append(f"{column.typed_sql or column.sql} as {alias}")
+            columns[key_of(name)] = replace(column, name=name)
     if eligible is not None:
         selected.append(f"coalesce(cast({_enclosed(eligible)} as boolean), false) as {ELIGIBLE}")
         own_sql["eligible"] = ELIGIBLE
@@ -64,19 +65,21 @@ def open_input(
     return opened
 
 
+def _names_in(sql: str) -> set[str]:
+    """The keys of all that may be a column: words and quoted names, but not text or comments."""
+    found = re.findall(r"""--.*|'[^']*'|"((?:[^"]|"")+)"|`([^`]+)`|(\w+)""", sql)
+    return {key_of("".join(parts).replace('""', '"')) for parts in found} - {""}
+
+
 def _enclosed(sql: str) -> str:
     """The line break ends any comment in it."""
     return f"({sql}\n)"
 
 
-def _typed_for(users_sql: str, whole: Input) -> Input:
+def _typed_for(keys: set[str], whole: Input) -> Input:
     """`age > 30` should work on a text file as on a table, so the columns that the user's SQL
     mentions get their types first. Our own code keeps reading their text, under another name."""
-    mentioned = [
-        column
-        for key, column in whole.columns.items()
-        if key and re.search(rf"(?<![\w']){re.escape(key)}(?![\w'])", users_sql)
-    ]
+    mentioned = [column for key, column in whole.columns.items() if key in keys]
     for column in mentioned:
         whole.refuse_clash(column)
     texts = [column for column in mentioned if column.type == "text"]
@@ -87,10 +90,14 @@ def _typed_for(users_sql: str, whole: Input) -> Input:
     for number, (key, column) in enumerate(whole.columns.items()):
         name = whole.sql.identifier(column.name)
         if key in readings:
-            selected += [f"{readings[key].natural} as {name}"]
-            name = f"adlift_text_{number}"
-        selected += [f"{column.sql} as {name}"]
-        columns[key] = replace(column, sql=name)
+            selected += [
+                f"{readings[key].natural} as {name}",
+                f"{column.sql} as adlift_text_{number}",
+            ]
+            columns[key] = replace(column, sql=f"adlift_text_{number}", typed_sql=name)
+        else:
+            selected.append(f"{column.sql} as {name}")
+            columns[key] = replace(column, sql=name)
     source = f"(select {', '.join(selected)} from {whole.source}) as typed"
     return replace(whole, source=source, columns=columns)
 

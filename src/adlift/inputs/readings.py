@@ -27,6 +27,7 @@ class Reading:
     unreadable: int = 0
     example: str | None = None
     """One of the unreadable cells."""
+    common_example: str | None = None
     rare_share: float | None = None
 
 
@@ -57,6 +58,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
     cells, numbers, flags = filled.cells(), filled.cells(*NUMBERS), filled.cells("flag")
     is_whole = not filled.without("whole", "zero_padded", "other").rows
     is_padded, levels = tally.cells("zero_padded") > 0, tally.total("levels")
+    is_long = any(row["is_long"] for row in filled.rows)
     number, natural = "cast(null as double)", opened.label(column) if opened.csv else column.sql
 
     if flags and flags + filled.cells("whole") == cells:
@@ -71,7 +73,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
         number = spellings.number(opened, column, tally, mark)
         if not cells:
             natural = "null"
-        elif not is_padded and unreadable.cells() <= STRAY_SHARE * cells:
+        elif not is_padded and not is_long and unreadable.cells() <= STRAY_SHARE * cells:
             is_plain = not filled.without("whole").rows
             natural = f"try_cast({column.sql} as bigint)" if is_plain else number
     elif 2 * filled.cells("time") >= cells:
@@ -93,6 +95,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
         has_numbers=numbers + flags > 0,
         unreadable=unreadable.cells(),
         example=unreadable.example,
+        common_example=unreadable.common_example,
         rare_share=filled.total("rare_cells") / cells if cells else 0,
     )
 

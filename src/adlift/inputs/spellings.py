@@ -22,6 +22,8 @@ _DATES = [
     f"({_DAY}[-/. ]+{_MONTH}|{_MONTH}[-/. ]+{_DAY})[-/., ]+({_YEAR}|[0-9]{{2}})",
 ]
 _TIME = f"({'|'.join(_DATES)})([ t,].*)?"
+# Such as the client ids of Google Analytics.
+_BEYOND_DOUBLES = "[1-9][0-9.]{18,}"
 _PLAIN = "-?(0[.][0-9]+|[0-9]+[.]([0-9]{1,2}|[0-9]{4,}))([eE][+-]?[0-9]+)?"
 
 
@@ -45,6 +47,11 @@ class Tally:
     @property
     def example(self) -> str | None:
         return min((row["example"] for row in self.rows), default=None)
+
+    @property
+    def common_example(self) -> str | None:
+        """One that several rows share, and that is thus no user's id."""
+        return min(filter(None, (row["common_example"] for row in self.rows)), default=None)
 
 
 def tally(opened: Input, columns: list[Column]) -> list[Tally]:
@@ -89,6 +96,8 @@ def tally(opened: Input, columns: list[Column]) -> list[Tally]:
             sum(case when cells < {RARE_CELLS} then cells else 0 end) as rare_cells,
             count(*) as levels,
             max(abs(try_cast(text as double))) > 1 as exceeds_one,
+            max({sql.matches("text", _BEYOND_DOUBLES)}) as is_long,
+            min(case when cells >= {RARE_CELLS} then text end) as common_example,
             min(text) as example
         from spelled
         group by 1, 2, 3

@@ -1,7 +1,7 @@
 """Decides how a column spells its times: the order of day and month, and the zones."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -33,6 +33,8 @@ class Times:
     """What each suffix means: an offset in seconds, or a zone's name."""
     has_bare: bool = True
     """Whether some times carry no zone."""
+    unclear: str | None = None
+    """A suffix that stands for several zones."""
 
 
 def read_times(opened: Input, column: Column) -> Times:
@@ -45,21 +47,26 @@ def read_times(opened: Input, column: Column) -> Times:
     seen = _look(opened, text, suffix)
     patterns = _day_patterns(opened, column, seen)
     seen = seen[seen["is_readable"]]
-    known = _zones(opened, column, seen)
-    bare = f"rtrim(left({text}, length({text}) - length({suffix})))" if known else text
+    suffixes = sorted(set(seen["suffix"]) - {""})
+    meanings = {each: zones.meanings(each, opened.zone) for each in suffixes}
+    # A suffix that is no zone is left out, which makes its times unreadable.
+    known = {each: min(found) for each, found in meanings.items() if len(found) == 1}
+    unclear = next((each for each, found in meanings.items() if len(found) > 1), None)
+    bare = f"rtrim(left({text}, length({text}) - length({suffix})))" if suffixes else text
     time = _timestamp(opened, bare, seen, patterns)
     times = Times(
         time,
         time if seen["has_clock"].any() else f"cast({time} as date)",
         is_date=f"{text} not like '%:%'",
-        suffix=suffix if (seen["suffix"] != "").any() else "''",
+        suffix=suffix if suffixes else "''",
         zones=known,
+        unclear=unclear,
         has_bare=bool((seen["has_clock"] & (seen["suffix"] == "")).any()),
     )
-    if not known:
+    if not suffixes:
         return times
     zoned = f"make_timestamptz({instant_of(opened, times, time, suffix)})"
-    return Times(**vars(times) | {"natural": zoned})
+    return replace(times, natural=text if unclear else zoned)
 
 
 def instant_of(opened: Input, times: Times, time: str, suffix: str) -> str:
@@ -87,7 +94,8 @@ def days_of(opened: Input, times: Times) -> str:
 
 def _in_given_format(opened: Input, column: Column) -> str:
     """The column's text, as ISO where the user's format fits it."""
-    sql, text = opened.sql, opened.text(column)
+    # Newer systems put a narrow space before AM and PM.
+    sql, text = opened.sql, f"replace({opened.text(column)}, '\u202f', ' ')"
     attempts = []
     if opened.csv and opened.csv.timestampformat:
         attempts.append(f"cast({sql.parse_time(text, [opened.csv.timestampformat])} as string)")
@@ -106,7 +114,7 @@ def _look(opened: Input, text: str, suffix: str) -> pd.DataFrame:
             {opened.sql.without(text, _FROM_CLOCK)} as day,
             {suffix} as suffix,
             {text} like '%:%' as has_clock,
-            {opened.sql.matches(text, ".*:[0-9]{2} ?[AaPp][Mm]( .*)?")} as is_twelve_hour,
+            {opened.sql.matches(text, ".*:[0-9.]+ ?[AaPp][Mm]( .*)?")} as is_twelve_hour,
             count(*) as cells,
             min({text}) as example
         from {opened.source} where {text} is not null
@@ -157,21 +165,6 @@ def _day_patterns(opened: Input, column: Column, seen: pd.DataFrame) -> list[str
     return [str(pattern) for pattern in fitting if fitting[pattern].notna().any()]
 
 
-def _zones(opened: Input, column: Column, seen: pd.DataFrame) -> dict[str, int | str]:
-    """A suffix that is no zone is left out, which makes its times unreadable."""
-    known = {}
-    for suffix, example in seen[seen["suffix"] != ""].groupby("suffix")["example"].min().items():
-        meanings = zones.meanings(str(suffix), opened.zone)
-        if len(meanings) > 1:
-            raise opened.mistake(
-                f'"{suffix}" in the column "{column.name}", as in "{example}", stands for several '
-                "zones; say which with the relation's timezone, such as America/Chicago"
-            )
-        if meanings:
-            known[str(suffix)] = meanings.pop()
-    return known
-
-
 def _timestamp(opened: Input, text: str, seen: pd.DataFrame, patterns: list[str]) -> str:
     sql, has_twelve_hours = opened.sql, seen["is_twelve_hour"].any()
     if seen["day"].str.fullmatch(r"\d{4}-\d\d-\d\d").all() and not has_twelve_hours:
@@ -185,7 +178,8 @@ def _timestamp(opened: Input, text: str, seen: pd.DataFrame, patterns: list[str]
     clock = f"trim(leading ' T,' from substring({text}, length({day_text}) + 1))"
     iso = f"rtrim(cast(cast({day} as date) as string) || ' ' || {clock})"
     if has_twelve_hours:
-        return f"coalesce({sql.parse_time(iso, _TWELVE_HOURS)}, {sql.iso_time(iso)})"
+        to_the_second = sql.without(iso, "[.][0-9]+")
+        return f"coalesce({sql.parse_time(to_the_second, _TWELVE_HOURS)}, {sql.iso_time(iso)})"
     return sql.iso_time(iso)
 
 

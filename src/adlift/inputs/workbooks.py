@@ -11,7 +11,11 @@ from adlift.inputs.lookout import Lookout
 from adlift.mistakes import suggestion
 
 
-def read_workbooks(lookout: Lookout, path: str, sheet: str | None, expected: set[str]) -> str:
+def read_workbooks(
+    lookout: Lookout, path: str, sheet: str | None, expected: set[str], mark: str
+) -> str:
+    """`mark` is the decimal mark with which its text cells will be read."""
+
     def read() -> pa.RecordBatchReader:
         pattern = str(Path(path).expanduser())
         files = [pattern] if Path(pattern).exists() else sorted(glob.glob(pattern))  # noqa: PTH207
@@ -19,14 +23,14 @@ def read_workbooks(lookout: Lookout, path: str, sheet: str | None, expected: set
             raise ValueError("No files found")
         tables = []
         for file in files:
-            rows = iter(_sheet(file, sheet, expected))
+            rows = iter(_sheet(file, sheet, expected, mark))
             tables.append(as_batches(below_title(rows, expected), rows).read_all())
         return pa.concat_tables(tables, promote_options="default").to_reader()
 
-    return lookout.copy(repr((path, sheet, sorted(expected))), read)
+    return lookout.copy(repr((path, sheet, mark, sorted(expected))), read)
 
 
-def _sheet(file: str, name: str | None, expected: set[str]) -> list[list[str]]:
+def _sheet(file: str, name: str | None, expected: set[str], mark: str) -> list[list[str]]:
     try:
         workbook = CalamineWorkbook.from_path(file)
         if name is not None and name not in workbook.sheet_names:
@@ -34,7 +38,7 @@ def _sheet(file: str, name: str | None, expected: set[str]) -> list[list[str]]:
         sheets = {}
         for each in [name] if name else workbook.sheet_names:
             cells = workbook.get_sheet_by_name(each, load_merged_cells=False).to_python()
-            sheets[each] = [list(map(_text, row)) for row in cells]
+            sheets[each] = [[_text(cell, mark) for cell in row] for row in cells]
     except CalamineError as error:
         raise ValueError(str(error)) from None
     fitting = [
@@ -47,8 +51,8 @@ def _sheet(file: str, name: str | None, expected: set[str]) -> list[list[str]]:
     return sheets[next(iter(fitting or sheets))]
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, mark: str) -> str:
     """A sheet keeps 15 digits of a number. An id with more must show that it lost some."""
     if isinstance(cell, float) and cell.is_integer():
         return f"{cell:.0f}" if abs(cell) < 1e15 else f"{cell:.14e}"
-    return str(cell)
+    return str(cell).replace(".", mark) if isinstance(cell, float) else str(cell)

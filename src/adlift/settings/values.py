@@ -1,6 +1,7 @@
 """The types of settings, read as leniently as people type YAML."""
 
 import datetime as dt
+import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from pydantic_core import PydanticCustomError
 from adlift.mistakes import MistakeError, suggestion
 
 LIMITS = {"studies": 500, "arms": 50, "outcomes": 50, "features": 2_000, "levels": 100_000}
+_BLANKS = [("where", ""), ("eligible", ""), ("adlift_timezone", "")]
 _SCALAR = {"type": ["string", "number", "boolean"]}
 ONE_OR_MANY = WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}]})
 
@@ -45,7 +47,11 @@ class Keys(BaseModel):
         for key in given:
             if key not in known:
                 raise ValueError(f'unknown key "{key}"{suggestion(key, known)}')
-        return {key: value for key, value in given.items() if value is not None}
+        return {
+            key: value
+            for key, value in given.items()
+            if value is not None and (key, value) not in _BLANKS
+        }
 
 
 def expecting(what: str, takes_booleans: bool = False) -> WrapValidator:
@@ -89,7 +95,10 @@ def _only_name(value: Any) -> str:
 
 
 def _as_labels(value: Any) -> list[Any]:
-    return [each if isinstance(each, int | float) else as_name(each) for each in as_list(value)]
+    return [
+        each if isinstance(each, int | float) and math.isfinite(each) else as_name(each)
+        for each in as_list(value)
+    ]
 
 
 def as_day(value: Any) -> dt.date:
@@ -98,7 +107,7 @@ def as_day(value: Any) -> dt.date:
 
 
 def _known_zone(zone: str) -> str:
-    if zone != "UTC" and zone not in (zones := available_timezones()):
+    if zone != "UTC" and zone not in (zones := available_timezones() - {"localtime", "Factory"}):
         problem = f'names "{zone}", but there is no such zone{suggestion(zone, zones)}'
         raise PydanticCustomError("of_key", "{problem}", {"problem": problem})
     return zone

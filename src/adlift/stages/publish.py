@@ -45,16 +45,19 @@ def _conditions(warehouse: Warehouse, run: Row, results: dict[str, str]) -> tupl
     """Which rows of a draft are added, and which of its result stay."""
     if run["mode"] not in ("real", "demo"):
         return "false", "true"
-    texts = warehouse.dialect.texts
+    texts, theirs = warehouse.dialect.texts, _users_studies(warehouse, results)
     if run["mode"] == "real":
-        return "true", f"study in ({texts(json.loads(run['kept']))})"
-
-    # A forgotten --vars builds the demo. Only the user's own runs are in the history.
-    lift, history = results[LIFT], results[HISTORY]
-    query = f"select distinct study from {lift} where run_id in (select run_id from {history})"
-    theirs = (
-        {row["study"] for row in warehouse.query(query)} if warehouse.exists(history) else set()
-    )
+        return "true", f"study in ({texts(sorted(theirs & set(json.loads(run['kept']))))})"
+    # A forgotten --vars builds the demo.
     free = sorted(set(json.loads(run["refreshed"])) - theirs)
     is_free = f"coalesce(study in ({texts(free)}), false)"
     return is_free, f"not {is_free}"
+
+
+def _users_studies(warehouse: Warehouse, results: dict[str, str]) -> set[str]:
+    """The published studies that are not the demo's, whose runs stay out of the history."""
+    lift, history = results[LIFT], results[HISTORY]
+    if not warehouse.exists(lift):
+        return set()
+    demo = f"run_id not in (select run_id from {history})" if warehouse.exists(history) else "false"
+    return {row["study"] for row in warehouse.query(f"select study from {lift} where not ({demo})")}

@@ -37,7 +37,7 @@ VIEWS = {
 }
 COLUMNS = types(
     integer="study_id slot",
-    string="input role name origin stored_as read_as example",
+    string="input role name origin stored_as read_as example common_example",
     bigint="levels unreadable",
     double="rare_share",
 )
