@@ -7,10 +7,12 @@ import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import duckdb
 import pandas as pd
+
+from harness.warm import run_dbt
 
 ROOT = Path(__file__).resolve().parents[1]
 DBT = Path(sys.executable).with_name("dbt")
@@ -22,6 +24,8 @@ Variables = dict[str, Any]
 class Project:
     folder: Path
     environment: dict[str, str] = field(default_factory=dict)
+    is_warm: ClassVar[bool] = False
+    """Whether plain runs skip the imports. Tests do; a benchmark times the whole command."""
 
     @property
     def database(self) -> Path:
@@ -35,18 +39,10 @@ class Project:
 
     def start(self, *arguments: str, variables: Variables | str | None) -> subprocess.Popen[str]:
         """`variables` is a dict or YAML; none runs the demo."""
-        text = variables if isinstance(variables, str) else json.dumps(variables or {})
         return subprocess.Popen(
-            [DBT, *arguments, "--vars", text],
+            [DBT, *arguments, *_as_option(variables)],
             cwd=ROOT,
-            env={
-                **os.environ,
-                "ADLIFT_DATABASE": str(self.database),
-                "DBT_TARGET_PATH": str(self.folder / "target"),
-                "DBT_LOG_PATH": str(self.folder / "logs"),
-                "DBT_USE_COLORS": "false",
-                **self.environment,
-            },
+            env=self._environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -56,17 +52,19 @@ class Project:
         self, *arguments: str, variables: Variables | str | None = None, fails: bool = False
     ) -> str:
         """Run a dbt command, which must succeed unless it `fails`, and return what it printed."""
-        process = self.start(*arguments, variables=variables)
-        output, _ = process.communicate()
-        if bool(process.returncode) != fails:
-            raise RuntimeError(f"dbt exited with {process.returncode}:\n{output[-6000:]}")
+        if self.is_warm and not self.environment:
+            code, output = run_dbt([*arguments, *_as_option(variables)], ROOT, self._environment())
+        else:
+            process = self.start(*arguments, variables=variables)
+            output, code = process.communicate()[0], process.returncode
+        if bool(code) != fails:
+            raise RuntimeError(f"dbt exited with {code}:\n{output[-6000:]}")
         return output
 
     def adlift(self, *arguments: str | Path) -> str:
         """Run the `adlift` command, which must succeed, and return what it printed."""
-        environment = os.environ | {"ADLIFT_DATABASE": str(self.database)} | self.environment
         command = [DBT.with_name("adlift"), *arguments]
-        return subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
+        return subprocess.check_output(command, cwd=ROOT, env=self._environment(), text=True)
 
     def run(self, studies: list[Variables], **variables: Any) -> str:
         return self.dbt("run", variables={"adlift_studies": studies, **variables})
@@ -99,3 +97,17 @@ class Project:
         if len(rows) != 1:
             raise LookupError(f"{len(rows)} rows of adlift_{name} match {equal}")
         return rows.iloc[0]
+
+    def _environment(self) -> dict[str, str]:
+        return {
+            **os.environ,
+            "ADLIFT_DATABASE": str(self.database),
+            "DBT_TARGET_PATH": str(self.folder / "target"),
+            "DBT_LOG_PATH": str(self.folder / "logs"),
+            "DBT_USE_COLORS": "false",
+            **self.environment,
+        }
+
+
+def _as_option(variables: Variables | str | None) -> list[str]:
+    return ["--vars", variables if isinstance(variables, str) else json.dumps(variables or {})]

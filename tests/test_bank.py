@@ -11,7 +11,7 @@ from adlift.simulation.timeline import DAY, HOUR
 from tests.logs import save_logs
 
 USERS, LIFT = 10_000, 1.0
-WORKING = ["abandoned_basket", "to_the_minute", "ten_offers"]
+WORKING = ["lazy_loaded", "abandoned_basket", "to_the_minute", "ten_offers"]
 IDLE = ["thank_you_coupon", "big_spender_mail"]
 
 
