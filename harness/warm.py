@@ -38,4 +38,4 @@ def _run(arguments: list[str], folder: Path, environment: dict[str, str], output
         cli(arguments, prog_name="dbt")
     finally:
         # A fork runs no exit handlers.
-        DuckDBConnectionManager.close_all_connections()
+        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
