@@ -5,7 +5,6 @@ import duckdb
 from adlift.inputs.lookout import Lookout
 from adlift.staging.input_views import InputViews
 from adlift.staging.invocation import Invocation
-from adlift.staging.settings_tables import settings_tables
 from adlift.warehouse import warehouse_of
 
 
@@ -23,7 +22,7 @@ class Staged:
         )
         views = InputViews(Lookout(warehouse, schema, {}, is_empty=False), run)
         self.problems = views.problems
-        self.plans = views.plans() | settings_tables(warehouse.dialect, run, views.problems)
+        self.plans = views.plans()
         self._warehouse = warehouse
 
     def __getitem__(self, name):

@@ -22,6 +22,12 @@
         'reweight_limit_in_errors': 3,
         'least_reweight_limit': 20,
         'unreachable_false_alarms': 0.05,
+        'controls_per_impression': 20,
+        'unthinned_placements': 4,
+        'ticks_per_impression': 4,
+        'portfolio_draws_per_converter': 20,
+        'ages': [1792, 896, 448, 224, 112, 56, 28, 14, 7, 3, 1],
+        'frequencies': [32, 16, 8, 4, 2, 1],
     }) }}
 {% endmacro %}
 
@@ -38,6 +44,7 @@
         'exposed_later': 'first exposed after the last day',
         'unfinished': 'window not finished',
         'no_chance': 'no chance to be exposed that has a finished window',
+        'held_out': 'in the holdout',
     }) }}
 {% endmacro %}
 

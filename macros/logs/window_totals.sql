@@ -90,8 +90,8 @@
 {# The value of a measure, from a row of `_window_totals`. #}
 {% macro _measure_value(metric, totals) -%}
     case {{ metric }}
-        when 'converters' then {{ totals }}.first_weight
+        when 'value' then {{ totals }}.amount
         when 'conversions' then {{ totals }}.conversions
-        else {{ totals }}.amount
+        else {{ totals }}.first_weight
     end
 {%- endmacro %}

@@ -3,7 +3,8 @@
     {{ return([
         'adlift_lift', 'adlift_estimates', 'adlift_attrition', 'adlift_models', 'adlift_checks', 'adlift_balance',
         'adlift_distributions', 'adlift_overlap', 'adlift_selection', 'adlift_chunks', 'adlift_segments',
-        'adlift_click_strata', 'adlift_user_scores', 'adlift_uplift_curve', 'adlift_lift_history',
+        'adlift_click_strata', 'adlift_user_scores', 'adlift_uplift_curve', 'adlift_response', 'adlift_attribution',
+        'adlift_contrasts', 'adlift_test_plan', 'adlift_before_after', 'adlift_lift_history',
     ]) }}
 {% endmacro %}
 

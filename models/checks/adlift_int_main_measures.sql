@@ -8,4 +8,5 @@ select
     is_null_outcome,
     min(measure) filter (where problem is null) as measure
 from {{ ref('adlift', 'adlift_int_measures') }}
+where metric <> 'reached'
 group by comparison_id, outcome, is_null_outcome

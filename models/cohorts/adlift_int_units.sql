@@ -8,7 +8,7 @@ select
     case when not units.is_counted then 0e0 when units.is_converter then 1e0 else arms.drawn_backscale end as backscale,
     arms.training_rate
 from {{ adlift._from_cohorts('units', [
-    'comparison_id', 'unit_id', 'cluster_id', 'draw', 'is_exposed', 'is_counted', 'is_converter', 'user_id', 'item',
+    'comparison_id', 'unit_id', 'cluster_id', 'draw', 'is_exposed', 'is_counted', 'is_converter', 'is_new', 'user_id', 'item',
     'supplied_propensity', 'numbers', 'labels', 'segments', 'outcomes', 'clicks',
 ]) }} as units
 inner join {{ ref('adlift', 'adlift_int_arms') }} as arms

@@ -13,3 +13,4 @@ from {{ adlift._from_cohorts('attrition', [
 ]) }} as attrition
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
     on attrition.comparison_id = comparisons.comparison_id
+where comparisons.design in ('exposure', 'total')

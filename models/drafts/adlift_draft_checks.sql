@@ -5,7 +5,7 @@ select
     comparisons.study,
     comparisons.arm,
     checks.check_name,
-    checks.subject,
+    case when comparisons.design = 'experiment' then concat_ws(': ', 'holdout', checks.subject) else checks.subject end as subject,
     measures.outcome,
     measures.metric,
     checks.value,

@@ -5,6 +5,7 @@ with chunked as (
         cast({{ adlift._hash(['terms.cluster_id', adlift._text('chunk')]) }} % comparisons.chunks + 1 as integer) as chunk
     from {{ ref('adlift', 'adlift_int_terms') }} as terms
     inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on terms.comparison_id = comparisons.comparison_id
+    where comparisons.design = 'exposure'
 ),
 
 effects as (

@@ -48,3 +48,4 @@ select
 from binned
 inner join {{ ref('adlift', 'adlift_int_features') }} as features on {{ adlift._same_group(feature, 'binned', 'features') }}
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on binned.comparison_id = comparisons.comparison_id
+where comparisons.design <> 'experiment'

@@ -11,7 +11,7 @@ with fitted as (
 select
     comparisons.study,
     comparisons.arm,
-    concat_ws('', fitted.model, ', arm ' || nullif(comparisons.arm, 'exposed')) as model,
+    concat_ws('', case when comparisons.design = 'experiment' then 'holdout: ' end, fitted.model, ', arm ' || nullif(comparisons.arm, 'exposed')) as model,
     fitted.learner,
     fitted.training_rows,
     fitted.loss_name,

@@ -48,3 +48,4 @@ select
 from binned
 inner join spans on binned.comparison_id = spans.comparison_id
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on binned.comparison_id = comparisons.comparison_id
+where comparisons.design <> 'experiment'

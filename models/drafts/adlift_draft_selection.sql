@@ -15,7 +15,8 @@ with cells as (
     from {{ ref('adlift', 'adlift_int_terms') }} as terms
     inner join {{ ref('adlift', 'adlift_int_main_measures') }} as measures
         on terms.comparison_id = measures.comparison_id and terms.measure = measures.measure
-    where not measures.is_null_outcome
+    inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on terms.comparison_id = comparisons.comparison_id
+    where not measures.is_null_outcome and comparisons.design = 'exposure'
     group by terms.comparison_id, measures.outcome, terms.is_exposed, {{ adlift._propensity_cell(own_probability) }}
 ),
 

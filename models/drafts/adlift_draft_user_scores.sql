@@ -1,5 +1,6 @@
 -- One row for each study with user scores, arm, user, item and outcome.
 {{ config(materialized='adlift_view') }}
+{% set effect = "case when verdicts.verdict in ('pass', 'warn') then scores.effect end" %}
 
 select
     comparisons.study,
@@ -7,10 +8,16 @@ select
     scores.user_id,
     scores.item,
     plans.outcome,
-    scores.propensity,
+    scores.is_new,
+    {{ adlift._finite('scores.propensity') }} as propensity,
     {% for column in ['tcvr', 'cvr', 'effect', 'share_a', 'share_b', 'share_c', 'share_d', 'share_e'] %}
         case when verdicts.verdict in ('pass', 'warn') then scores.{{ column }} end as {{ column }},
     {% endfor %}
+    case
+        when not scores.is_new or verdicts.verdict not in ('pass', 'warn') then null
+        when max({{ effect }}) over one_user <= 0 then '(none)'
+        else max_by(comparisons.arm, {{ effect }}) over one_user
+    end as best_arm,
     comparisons.run_id
 from {{ ref('adlift', 'adlift_int_scores') }} as scores
 inner join {{ ref('adlift', 'adlift_int_score_plans') }} as plans
@@ -20,3 +27,4 @@ inner join {{ ref('adlift', 'adlift_int_verdicts') }} as verdicts
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
     on scores.comparison_id = comparisons.comparison_id
 where scores.user_id is not null
+window one_user as (partition by comparisons.study_id, scores.measure, scores.unit_id)

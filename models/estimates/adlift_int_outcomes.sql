@@ -1,5 +1,5 @@
 -- One row for each comparison, measure and counted unit. Estimators use `adjusted`, which in a table
--- study is the outcome as observed. In a log study a control's outcome is reweighted.
+-- study is the outcome as observed. Among first exposures in logs, a control's outcome is reweighted.
 -- Key: comparison_id, measure, unit_id.
 -- depends_on: {{ ref('adlift', 'adlift_int_propensities') }}
 with observed as (
@@ -19,7 +19,7 @@ select
     observed.*,
     {% if adlift._is_needed('log') %}
         case
-            when observed.is_exposed or comparisons.kind = 'table' then observed.observed
+            when observed.is_exposed or comparisons.kind = 'table' or comparisons.design <> 'exposure' then observed.observed
             else coalesce(reweighted.adjusted, 0)
         end as adjusted
     {% else %}

@@ -10,8 +10,8 @@ select
     outcomes.observed,
     outcomes.adjusted,
     weighted.propensity,
-    weighted.weight,
-    weighted.target_weight,
+    weighted.weight * coalesce(reachable.share, 1) as weight,
+    weighted.target_weight * coalesce(reachable.share, 1) as target_weight,
     predictions.control_prediction,
     predictions.exposed_prediction
 from {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes
@@ -22,3 +22,5 @@ inner join {{ ref('adlift', 'adlift_int_predictions') }} as predictions
         outcomes.comparison_id = predictions.comparison_id
         and outcomes.measure = predictions.measure
         and outcomes.unit_id = predictions.unit_id
+left join {{ ref('adlift', 'adlift_int_reachable') }} as reachable
+    on outcomes.comparison_id = reachable.comparison_id and outcomes.unit_id = reachable.unit_id

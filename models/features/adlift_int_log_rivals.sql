@@ -6,6 +6,7 @@
 
 with chances as (
     select * from {{ ref('adlift', 'adlift_int_log_sample') }}
+    where design = 'exposure'
 ),
 
 companions as (

@@ -11,17 +11,20 @@
 with names as (
     select distinct
         periods.comparison_id,
+        periods.design,
         days.log_name,
         days.event_name
     from {{ ref('adlift', 'adlift_stg_log_days') }} as days
     inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods
         on days.event_day <= {{ adlift._local_day('periods.chances_until') }}
+    where periods.design <> 'total'
 ),
 
 candidates as (
     select
         names.*,
-        own.purpose is not null as is_required,
+        own.purpose is not null and (own.purpose <> 'placement' or names.design = 'impressions') as is_required,
+        coalesce(own.is_pooled and names.design = 'impressions', false) as is_pooled,
         case when names.log_name = 'activity' then {{ design.categories }} else {{ design.names_per_log }} end as room,
         count(*) over (partition by names.comparison_id, names.log_name) as name_count
     from names
@@ -30,7 +33,7 @@ candidates as (
             names.comparison_id = own.comparison_id
             and names.log_name = own.log_name
             and names.event_name = own.event_name
-    where own.purpose is null or own.purpose <> 'placement'
+    where own.purpose is null or own.purpose <> 'placement' or names.design <> 'exposure'
 ),
 
 crowded as (
@@ -150,8 +153,9 @@ labelled as (
         event_name,
         is_required as is_own,
         log_name = 'activity' and is_kept as is_part_of_total,
-        case when not is_kept then comparison_id end as pooled_for,
+        case when is_pooled or not is_kept then comparison_id end as pooled_for,
         case
+            when is_pooled then 'these placements'
             when log_name = 'impressions' then 'placement ' || event_name
             when log_name = 'outcomes' then 'outcome ' || event_name
             when log_name = 'audiences' then 'audience ' || event_name

@@ -51,7 +51,7 @@ timeline as (
         conversions,
         amount
     from {{ ref('adlift', 'adlift_int_log_conversions') }}
-    where precedes_exposure
+    where precedes_exposure and comparison_id in (select chances.comparison_id from chances)
 ),
 
 running as (

@@ -13,7 +13,7 @@ inner join {{ ref('adlift', 'adlift_int_log_sample') }} as chances
     on propensities.comparison_id = chances.comparison_id and propensities.unit_id = chances.unit_id
 inner join {{ ref('adlift', 'adlift_int_log_cohorts') }} as cohorts on propensities.comparison_id = cohorts.comparison_id
 -- Only chances that were drawn whatever the outcome, so that buying cannot make a user unreachable.
-where chances.is_drawn and not chances.is_exposed
+where chances.design = 'exposure' and chances.is_drawn and not chances.is_exposed
 group by propensities.comparison_id, propensities.cluster_id
 -- The risk of all their chances, less two standard errors of the draw.
 having

@@ -6,6 +6,7 @@ from adlift.arrays import Flags, Floats
 
 # Only what would make a weight infinite is capped. A floor such as 0.01 biases the estimate.
 LEAST_DIVISOR = 1e-6
+LEAST_UNSERVED = 0.05
 
 
 def weights(estimand: str, is_exposed: Flags, propensity: Floats) -> tuple[Floats, Floats]:
@@ -15,6 +16,10 @@ def weights(estimand: str, is_exposed: Flags, propensity: Floats) -> tuple[Float
     match estimand:
         case "treated":
             return np.where(is_exposed, 1.0, propensity / divisor), is_exposed.astype(float)
+        case "impressions":
+            # As for the treated, but a chance that is all but certain says little and counts less.
+            in_arm = (1 - own_chance) / np.maximum(1 - propensity, LEAST_UNSERVED)
+            return in_arm, is_exposed.astype(float)
         case "population":
             return 1 / divisor, np.ones(len(propensity))
         case "overlap":

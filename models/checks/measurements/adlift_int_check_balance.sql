@@ -7,10 +7,10 @@ with ranked as (
         *,
         abs(rank_imbalance_after) as imbalance,
         row_number() over (
-            partition by study, arm, feature
+            partition by comparison_id, feature
             order by status = 'fail' desc, status = 'warn' desc, status = 'pass' desc, round(abs(rank_imbalance_after), 9) desc, level asc nulls first
         ) as place
-    from {{ ref('adlift', 'adlift_draft_balance') }}
+    from {{ ref('adlift', 'adlift_int_balance') }}
 )
 
 select
@@ -20,5 +20,5 @@ select
         level='ranked.level', is_constant='ranked.is_constant',
     ) }}
 from {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
-left join ranked on comparisons.study = ranked.study and comparisons.arm = ranked.arm and ranked.place = 1
+left join ranked on comparisons.comparison_id = ranked.comparison_id and ranked.place = 1
 where comparisons.problem is null

@@ -30,7 +30,7 @@ named as (
         on counted.comparison_id = measures.comparison_id and counted.measure = measures.measure
     inner join {{ ref('adlift', 'adlift_int_estimates') }} as estimates
         on counted.comparison_id = estimates.comparison_id and counted.measure = estimates.measure and estimates.estimator = 'doubly_robust'
-    where not measures.is_null_outcome
+    where not measures.is_null_outcome and measures.metric <> 'reached'
 )
 
 select

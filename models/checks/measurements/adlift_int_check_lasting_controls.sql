@@ -15,7 +15,7 @@ with controls as (
         on units.comparison_id = chances.comparison_id and units.unit_id = chances.unit_id
     inner join {{ ref('adlift', 'adlift_int_log_users') }} as users
         on chances.comparison_id = users.comparison_id and chances.user_key = users.user_key
-    where not units.is_exposed and units.weight > 0
+    where chances.design = 'exposure' and not units.is_exposed and units.weight > 0
 ),
 
 cell_weights as (

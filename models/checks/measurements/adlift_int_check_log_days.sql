@@ -32,15 +32,29 @@ holes as (
     where is_busy
 ),
 
+windows as (
+    select
+        chances.comparison_id,
+        chances.time_zero
+    from {{ ref('adlift', 'adlift_int_log_exposed_chances') }} as chances
+    inner join periods on chances.comparison_id = periods.comparison_id
+    where chances.time_zero < periods.counted_until
+    union all
+    select
+        comparison_id,
+        starts_at as time_zero
+    from periods
+    where design = 'experiment'
+),
+
 exposed as (
     select
         comparison_id,
-        {{ adlift._hour_number('exposed_at') }} as hour_number,
-        min(exposed_at) as opens_at,
+        {{ adlift._hour_number('time_zero') }} as hour_number,
+        min(time_zero) as opens_at,
         1e0 * count(*) / sum(count(*)) over (partition by comparison_id) as share
-    from {{ ref('adlift', 'adlift_int_log_users') }}
-    where step is null and exposed_at is not null
-    group by comparison_id, {{ adlift._hour_number('exposed_at') }}
+    from windows
+    group by comparison_id, {{ adlift._hour_number('time_zero') }}
 ),
 
 -- Activity is needed at time zero and just before it, and outcomes through the window.
@@ -55,6 +69,7 @@ needs as (
         {{ hour }} as needed_for
     from periods
     inner join coverage on coverage.log_name = 'activity'
+    where periods.design <> 'experiment'
     union all
     select
         measures.comparison_id,

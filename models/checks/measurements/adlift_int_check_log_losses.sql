@@ -11,6 +11,7 @@ with periods as (
 losses as (
     select
         users.comparison_id,
+        max(periods.study_id) as study_id,
         1e0 * count(*) as reached,
         count(*) filter (where users.step is null) as counted,
         count(*) filter (where users.step = {{ step.unknown }}) as unknown,
@@ -21,9 +22,10 @@ losses as (
     from {{ ref('adlift', 'adlift_int_log_users') }} as users
     inner join {{ ref('adlift', 'adlift_int_log_exposures') }} as exposures
         on users.comparison_id = exposures.comparison_id and users.user_key = exposures.user_key
+    inner join periods on users.comparison_id = periods.comparison_id
     left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
-        on users.comparison_id = attributes.comparison_id and users.user_key = attributes.user_key
-    where exposures.is_reached_in_period and coalesce(users.step <> {{ step.not_eligible }}, true)
+        on periods.study_id = attributes.study_id and users.user_key = attributes.user_key
+    where exposures.is_reached_in_period and coalesce(users.step not in ({{ step.not_eligible }}, {{ step.held_out }}), true)
     group by users.comparison_id
 ),
 
@@ -77,7 +79,7 @@ select
     comparison_id,
     {{ adlift._measured('unmatched_ids', 'unlisted / nullif(1e0 * counted, 0)', "'adlift_users'", users='unlisted') }}
 from losses
-where comparison_id in (select attributes.comparison_id from {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes)
+where study_id in (select attributes.study_id from {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes)
 
 union all
 
@@ -96,4 +98,4 @@ select
 from costs
 inner join served on costs.comparison_id = served.comparison_id
 inner join periods on costs.comparison_id = periods.comparison_id
-where periods.given_spend is not null
+where periods.given_spend is not null and periods.design = 'exposure'

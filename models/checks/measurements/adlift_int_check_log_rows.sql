@@ -17,7 +17,7 @@ days as (
         inputs.comparison_id,
         days.*,
         names.purpose,
-        days.event_day between periods.first_day and {{ adlift._local_day('periods.chances_until') }} as is_in_period
+        days.event_day between periods.first_day and {{ adlift._local_day('periods.outcomes_until') }} as is_in_period
     from inputs
     inner join periods on inputs.comparison_id = periods.comparison_id
     inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days on inputs.log_name = days.log_name

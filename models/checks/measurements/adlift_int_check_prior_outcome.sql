@@ -1,33 +1,9 @@
 -- One row for each measure of a log study: the weighted groups' gap in the outcome itself, over one
 -- window's length before time zero, as a share of the lift.
 -- Key: comparison_id, measure, check_name, subject.
-{{ config(enabled=adlift._is_needed('log')) }}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 
-with priors as (
-    select
-        units.comparison_id,
-        measures.measure,
-        units.cluster_id,
-        units.is_exposed,
-        units.weight,
-        case
-            when false then 0
-            {{ adlift._planned('priors', 'adlift_int_log_plans', '') }}
-        end as prior_outcome
-    from {{ ref('adlift', 'adlift_int_weighted_units') }} as units
-    inner join {{ ref('adlift', 'adlift_int_log_sample') }} as chances
-        on units.comparison_id = chances.comparison_id and units.unit_id = chances.unit_id
-    left join {{ ref('adlift', 'adlift_int_log_histories') }} as histories -- noqa: ST11
-        on chances.user_key = histories.user_key and chances.earliest = histories.moment
-    inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures on units.comparison_id = measures.comparison_id
-    where not measures.is_null_outcome
-),
-
-gaps as (
-    {{ adlift.weighted_effect('priors', 'prior_outcome', 'is_exposed', 'weight', ['comparison_id', 'measure'], 'cluster_id') }}
-),
-
-shares as (
+with shares as (
     select
         gaps.comparison_id,
         gaps.measure,
@@ -37,7 +13,7 @@ shares as (
         -- A lift near zero is held against its own margin of error.
         abs(gaps.difference) / nullif(greatest(abs(lift.difference), {{ adlift._z_95() }} * lift.difference_se), 0) as share,
         gaps.p_value < 0.01 and abs(gaps.difference) > 0.02 * abs(lift.control_rate) as is_real
-    from gaps
+    from {{ ref('adlift', 'adlift_int_priors') }} as gaps
     inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
         on gaps.comparison_id = measures.comparison_id and gaps.measure = measures.measure
     inner join {{ ref('adlift', 'adlift_int_estimates') }} as lift

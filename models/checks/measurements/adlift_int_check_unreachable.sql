@@ -9,7 +9,8 @@ with shares as (
         1e0 * count(unreachable.cluster_id) / max(cohorts.exposed_users) as share
     from {{ ref('adlift', 'adlift_int_log_cohorts') }} as cohorts
     left join {{ ref('adlift', 'adlift_int_log_unreachable') }} as unreachable on cohorts.comparison_id = unreachable.comparison_id
-    where cohorts.problem is null
+    inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on cohorts.comparison_id = periods.comparison_id
+    where cohorts.problem is null and periods.design = 'exposure'
     group by cohorts.comparison_id
 )
 

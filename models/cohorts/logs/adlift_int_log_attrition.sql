@@ -15,11 +15,15 @@ with rules (step, rule) as (
 tallies as (
     select
         users.comparison_id,
-        case when members.user_key is null then coalesce(users.step, {{ step.no_chance }}) end as user_step,
+        case
+            when periods.design <> 'exposure' then case when not users.is_at_risk then users.step end
+            when members.user_key is null then coalesce(users.step, {{ step.no_chance }})
+        end as user_step,
         users.step as exposed_step,
         count(*) as users,
         count(users.exposed_at) as exposed
     from {{ ref('adlift', 'adlift_int_log_users') }} as users
+    inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on users.comparison_id = periods.comparison_id
     left join {{ ref('adlift', 'adlift_int_log_members') }} as members
         on users.comparison_id = members.comparison_id and users.user_key = members.user_key
     group by users.comparison_id, user_step, users.step
@@ -54,4 +58,6 @@ left join tallies on periods.comparison_id = tallies.comparison_id
 where
     (rules.step <> {{ step.no_base }} or periods.kind = 'synergy')
     and (rules.step <> {{ step.in_audience }} or periods.kind = 'audience_expansion')
+    and (rules.step <> {{ step.held_out }} or periods.holdout_slot is not null)
+    and (rules.step not in ({{ step.exposed_earlier }}, {{ step.no_chance }}) or periods.design = 'exposure')
 group by periods.comparison_id, rules.step, rules.rule

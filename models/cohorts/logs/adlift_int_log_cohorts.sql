@@ -10,14 +10,42 @@ names as (
     select * from {{ ref('adlift', 'adlift_stg_log_names') }}
 ),
 
+reach as (
+    select
+        comparison_id,
+        count(*) as users,
+        cast(sum(impressions) as bigint) as impressions,
+        sum(cost) as spend
+    from {{ ref('adlift', 'adlift_int_log_reach') }}
+    group by comparison_id
+),
+
+-- The whole of a portfolio has no chances of its own, only users.
+members as (
+    select
+        comparison_id,
+        exposed_units,
+        control_units
+    from {{ ref('adlift', 'adlift_int_log_members') }}
+    union all
+    select
+        users.comparison_id,
+        case when users.step is null and users.exposed_at is not null then 1 else 0 end as exposed_units,
+        1 as control_units
+    from {{ ref('adlift', 'adlift_int_log_users') }} as users
+    inner join periods on users.comparison_id = periods.comparison_id
+    where periods.design = 'total' and users.is_at_risk
+),
+
 sizes as (
     select
         periods.comparison_id,
-        count(*) filter (where members.is_exposed) as exposed_units,
-        count(*) filter (where not members.is_exposed) as control_users,
+        count(*) filter (where members.exposed_units > 0) as exposed_users,
+        count(*) filter (where members.exposed_units = 0) as control_users,
+        cast(coalesce(sum(members.exposed_units), 0) as bigint) as exposed_units,
         cast(coalesce(sum(members.control_units), 0) as bigint) as control_units
     from periods
-    left join {{ ref('adlift', 'adlift_int_log_members') }} as members on periods.comparison_id = members.comparison_id
+    left join members on periods.comparison_id = members.comparison_id
     group by periods.comparison_id
 ),
 
@@ -37,16 +65,9 @@ converters as (
 most_informative as (
     select
         comparison_id,
-        max({{ adlift._information('exposed', 'control') }}) as information
+        max({{ adlift._information('exposed', 'control') }}) as information,
+        max(exposed) as exposed_converters
     from converters
-    group by comparison_id
-),
-
-costs as (
-    select
-        comparison_id,
-        sum(cost) as spend
-    from {{ ref('adlift', 'adlift_int_log_reach') }}
     group by comparison_id
 ),
 
@@ -123,6 +144,8 @@ problems as (
     select
         periods.comparison_id,
         case
+            when periods.design = 'experiment' and periods.counted_until > periods.starts_at
+                then {{ adlift._facts(problem="'empty_holdout'", held_out='sizes.control_units', others='sizes.exposed_units') }}
             when sizes.exposed_units > 0 then {{ adlift._facts(problem="'no_controls'") }}
             when periods.counted_until <= periods.starts_at or losses.largest_step = {{ adlift._log_steps().unfinished }}
                 then {{ adlift._facts(
@@ -130,7 +153,7 @@ problems as (
                     last_day=adlift._local_day('periods.complete_through'),
                 ) }}
             else {{ adlift._facts(
-                problem="'nobody_exposed'", first_day='periods.first_day', last_day='periods.last_day',
+                problem="'nobody_exposed'", kind='periods.kind', first_day='periods.first_day', last_day='periods.last_day',
                 rule='losses.largest_rule', users='losses.largest_exposed_dropped',
             ) }}
         end as problem,
@@ -151,19 +174,28 @@ first_problems as (
 
 select
     periods.comparison_id,
-    sizes.exposed_units as exposed_users,
     sizes.control_users,
+    case when periods.design = 'exposure' then sizes.exposed_users else coalesce(reach.users, 0) end as exposed_users,
+    coalesce(reach.impressions, 0) as impressions,
+    {% set design, least = adlift._log_design(), adlift._sampling().least_draws %}
     {% for side in ['exposed', 'control'] %}
         sizes.{{ side }}_units,
-        {{ adlift._draw_rate('sizes.' ~ side ~ '_units', 'sizes.exposed_units + sizes.control_units', 'coalesce(most_informative.information, 0)') }}
-            as {{ side }}_draw_rate,
+        case
+            -- An unserved chance without a conversion says little, so even a dense outcome needs only some.
+            when periods.design = 'impressions' then least(1, greatest(
+                {{ least }}e0 * least(1, 2e0 * {{ design.unthinned_placements }} / periods.placements),
+                {{ design.portfolio_draws_per_converter * (2 if side == 'exposed' else 1) }}e0
+                * most_informative.exposed_converters * sizes.exposed_units / greatest(sizes.exposed_users, 1)
+            ) / greatest(sizes.{{ side }}_units, 1))
+            else {{ adlift._draw_rate('sizes.' ~ side ~ '_units', 'sizes.exposed_units + sizes.control_units', 'coalesce(most_informative.information, 0)') }}
+        end as {{ side }}_draw_rate,
     {% endfor %}
     periods.first_day,
-    periods.last_day,
-    coalesce(periods.given_spend, costs.spend) as spend,
+    case when periods.served_until > periods.counted_until then {{ adlift._local_day('periods.served_until - 1') }} else periods.last_day end as last_day,
+    reach.spend,
     first_problems.problem
 from periods
 inner join sizes on periods.comparison_id = sizes.comparison_id
 left join most_informative on periods.comparison_id = most_informative.comparison_id
-left join costs on periods.comparison_id = costs.comparison_id
+left join reach on periods.comparison_id = reach.comparison_id
 left join first_problems on periods.comparison_id = first_problems.comparison_id

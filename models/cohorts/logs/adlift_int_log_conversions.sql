@@ -1,4 +1,5 @@
--- One row per comparison, user, outcome and moment that may fall in a counted window.
+-- One row per comparison, user, outcome and moment that may fall in a counted window. In an experiment
+-- a user's first impression is an outcome too.
 -- Key: comparison_id, user_key, outcome, occurs_at.
 {{ config(enabled=adlift._is_needed('log')) }}
 
@@ -10,6 +11,7 @@ with events as (
         events.event_name as outcome,
         events.occurs_at,
         max(events.known_at) as known_at,
+        min(events.event_at) as event_at,
         -- Rows of one exact moment that have no event_id are the lines of one order.
         {% set is_line = 'events.slot = 0 and not events.has_event_id' %}
         {% for name, repeats in {
@@ -28,7 +30,7 @@ with events as (
     where
         events.log_name in ('outcomes', 'audiences')
         and events.occurs_at >= periods.starts_at
-        and events.occurs_at < periods.chances_until
+        and events.occurs_at < periods.outcomes_until
     group by names.comparison_id, names.purpose, events.user_key, events.event_name, events.occurs_at
 )
 
@@ -38,6 +40,7 @@ select
     events.outcome,
     events.occurs_at,
     events.known_at,
+    events.event_at,
     events.conversions,
     events.conversions_with_amount,
     cast(events.amount as double) as amount,
@@ -47,3 +50,19 @@ from events
 inner join {{ ref('adlift', 'adlift_int_log_users') }} as users
     on events.comparison_id = users.comparison_id and events.user_key = users.user_key
 where users.is_at_risk and (events.purpose <> 'audience' or events.occurs_at = users.joined_at)
+union all
+select
+    users.comparison_id,
+    users.user_key,
+    '(reached)' as outcome,
+    users.exposed_at as occurs_at,
+    users.exposed_at as known_at,
+    users.exposed_at as event_at,
+    1 as conversions,
+    0 as conversions_with_amount,
+    0 as amount,
+    users.exposed_at,
+    false as precedes_exposure
+from {{ ref('adlift', 'adlift_int_log_users') }} as users
+inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on users.comparison_id = periods.comparison_id
+where periods.design = 'experiment' and users.is_at_risk and users.exposed_at is not null

@@ -1,4 +1,5 @@
 -- One row per comparison and user who ever saw the placement: their first impression of it.
+-- Only a study of first exposures looks back before its first day.
 -- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
@@ -16,6 +17,7 @@ with impressions as (
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
         on arrivals.placement = names.event_name and names.purpose = 'placement'
     inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on names.comparison_id = periods.comparison_id
+    where periods.design = 'exposure' or (arrivals.time_zero >= periods.starts_at and arrivals.time_zero < periods.outcomes_until)
 )
 
 select * from impressions

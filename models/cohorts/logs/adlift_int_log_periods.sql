@@ -1,7 +1,10 @@
 -- One row per comparison: its settings, and the instants that bound it.
---   starts_at .. ends_at   first exposures in the study's days
+--   starts_at .. ends_at   exposures in the study's days
 --   counted_until          those before it have a finished window
---   chances_until          chances up to here may fall in a counted window, and so are scored
+--   outcomes_until         the last window closes. An experiment has one window, from the start to here
+--   served_until           a portfolio or an experiment answers for the impressions up to here. With a
+--                          holdout, that is all which the holdout went without
+--   chances_until          chances up to here are scored. Later first exposures cut a control's window short
 -- Key: comparison_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 
@@ -69,7 +72,10 @@ log_ends as (
 
 horizons as (
     select
-        {% for column in ['comparison_id', 'kind', 'seed', 'user_scores', 'has_eligibility', 'start_day', 'end_day', 'last_days', 'window_days'] %}
+        {% for column in [
+            'comparison_id', 'study_id', 'design', 'holdout_slot', 'kind', 'seed', 'user_scores', 'has_eligibility',
+            'start_day', 'end_day', 'last_days', 'window_days',
+        ] %}
             studies.{{ column }},
         {% endfor %}
         studies.placements as item,
@@ -116,6 +122,9 @@ counted as (
 
 select
     comparison_id,
+    study_id,
+    design,
+    holdout_slot,
     kind,
     item,
     seed,
@@ -123,7 +132,7 @@ select
     has_eligibility,
     given_spend,
     window_days,
-    window_length,
+    case when design = 'experiment' then greatest(counted_until - starts_at, 0) else 0 end + window_length as window_length,
     complete_through,
     first_log_to_end,
     first_day,
@@ -131,5 +140,8 @@ select
     ends_at,
     counted_until,
     case when last_finished_day between first_day and final_day then last_finished_day else final_day end as last_day,
-    counted_until + window_length as chances_until
+    counted_until + counted.window_length as outcomes_until,
+    counted_until + case when holdout_slot is null or design = 'exposure' then 0 else counted.window_length end as served_until,
+    counted_until + case when design = 'impressions' then 0 else counted.window_length end as chances_until,
+    count(case when design = 'impressions' then 1 end) over (partition by study_id) as placements
 from counted

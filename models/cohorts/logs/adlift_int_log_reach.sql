@@ -1,5 +1,6 @@
--- One row per comparison and counted exposed user: the placement's impressions inside their window.
--- Spend is summed here, so that it covers the same users and time as the increment.
+-- One row per comparison and counted exposed user: the placement's impressions inside their window or, in
+-- a portfolio or an experiment, on its days. Spend is summed here, so that it covers the same users and
+-- time as the increment.
 -- Key: comparison_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
@@ -17,7 +18,11 @@ inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names
 inner join {{ ref('adlift', 'adlift_stg_log_events') }} as events
     on users.user_key = events.user_key and names.event_name = events.event_name
 where
-    users.step is null
+    users.is_at_risk
+    and not users.is_held_out
     and events.log_name = 'impressions'
-    and events.occurs_at < users.exposed_at + periods.window_length
+    and case
+        when periods.design = 'exposure' then users.step is null and events.occurs_at < users.exposed_at + periods.window_length
+        else events.known_at >= periods.starts_at and events.known_at < periods.served_until
+    end
 group by users.comparison_id, users.user_key

@@ -1,5 +1,6 @@
 -- One row per sampled chance. It is drawn, or has a conversion in its window, or stands for its user.
--- So is every control chance that a conversion may follow, since reweighting that conversion needs them all.
+-- Among first exposures, so is every control chance that a conversion may follow,
+-- since reweighting that conversion needs them all.
 -- Key: comparison_id, unit_id.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set unit_id = adlift._hash([
@@ -76,6 +77,7 @@ chances as (
         floor((chances.time_zero - comparisons.starts_at) / comparisons.window_length) as span,
         case when chances.is_exposed then comparisons.exposed_draw_rate else comparisons.control_draw_rate end
             as draw_rate,
+        comparisons.design,
         {{ unit_id }} as unit_id
     from {{ ref('adlift', 'adlift_int_log_chances') }} as chances
     inner join comparisons on chances.comparison_id = comparisons.comparison_id
@@ -100,7 +102,7 @@ flagged as (
         coalesce(spans.last_in_span >= chances.time_zero or spans.first_in_next_span < chances.closes_at, false)
             as has_conversion,
         coalesce(spans.last_known_in_span >= chances.earliest or spans.first_in_next_span < chances.closes_at, false)
-            and not chances.is_exposed as may_precede_conversion,
+            and not chances.is_exposed and chances.design = 'exposure' as may_precede_conversion,
         representatives.user_key is not null as stands_for_user
     from chances
     left join spans
@@ -127,6 +129,7 @@ select
     trigger_at,
     occasion,
     category,
+    design,
     is_exposed,
     draw,
     stands_for_user,

@@ -1,6 +1,6 @@
--- One row per comparison and user whose exposure no event brought. Exposures that come in a short burst
+-- One row per comparison and exposure that no event brought. Exposures that come in a short burst
 -- are one send, with one `send_number`. Any other is a send of its own.
--- Key: comparison_id, user_key.
+-- Key: comparison_id, draw_number.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set design = adlift._log_design() %}
 

@@ -8,22 +8,15 @@ with tick_moments as (
     select * from {{ ref('adlift', 'adlift_int_log_tick_moments') }}
 ),
 
-round_counts as (
-    select
-        sorts.comparison_id,
-        sorts.seed,
-        sorts.exposures,
-        cast(ceil(sorts.control_rate * greatest(count(distinct tick_moments.event_day), 7)) as integer) as rounds
-    from {{ ref('adlift', 'adlift_int_log_sorts') }} as sorts
-    inner join tick_moments on sorts.comparison_id = tick_moments.comparison_id and sorts.source_key = tick_moments.source_key
-    group by sorts.comparison_id, sorts.seed, sorts.exposures, sorts.control_rate
-),
-
 rounds as (
     select
-        *,
+        comparison_id,
+        seed,
+        exposures,
+        rounds,
         {{ adlift._count_to('rounds') }} as round_number
-    from round_counts
+    from {{ ref('adlift', 'adlift_int_log_sorts') }}
+    where source_key = 0
 ),
 
 -- A Poisson number of ticks a round makes them independent of each other. With exactly one, a control's

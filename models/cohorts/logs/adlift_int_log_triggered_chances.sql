@@ -9,15 +9,17 @@ with served as (
         names.comparison_id,
         arrivals.source_key,
         arrivals.trigger_day,
-        arrivals.category
+        arrivals.category,
+        arrivals.is_overtaken
     from {{ ref('adlift', 'adlift_int_log_arrivals') }} as arrivals
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on arrivals.placement = names.event_name and names.purpose = 'placement'
     inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on names.comparison_id = periods.comparison_id
     where arrivals.time_zero >= periods.starts_at and arrivals.time_zero < periods.chances_until
 ),
 
--- Nobody had a chance on a day, or in a category, in which the placement served nothing.
-{% for name, column in {'days': 'trigger_day', 'categories': 'category'}.items() %}
+-- Nobody had a chance on a day, or in a category, in which the placement served nothing. Nor after a
+-- further trigger event, if it follows only the last of a visit.
+{% for name, column in {'days': 'trigger_day', 'categories': 'category', 'orders': 'is_overtaken'}.items() %}
     {{ name }} as (
         select distinct
             comparison_id,
@@ -61,3 +63,7 @@ select
 from drawn
 inner join {{ ref('adlift', 'adlift_int_log_exposed_chances') }} as lags
     on drawn.comparison_id = lags.comparison_id and drawn.source_key = lags.source_key and drawn.draw_number = lags.draw_number
+left join orders on drawn.comparison_id = orders.comparison_id and drawn.source_key = orders.source_key and orders.is_overtaken
+left join {{ ref('adlift', 'adlift_int_log_exposed_chances') }} as own
+    on {{ adlift._same_group(['comparison_id', 'user_key', 'source_key'], 'drawn', 'own') }} and drawn.ends_at = own.trigger_at
+where own.user_key is null and (orders.is_overtaken or coalesce(drawn.next_at >= drawn.ends_at + (lags.time_zero - lags.trigger_at), true))

@@ -45,6 +45,7 @@ select
     chances.is_exposed,
     chances.is_counted,
     responses.unit_id is not null as is_converter,
+    false as is_new,
     scored_ids.user_id,
     periods.item,
     {{ adlift._planned('arrays', 'adlift_int_log_plans', '') }}
@@ -59,7 +60,7 @@ left join {{ ref('adlift', 'adlift_int_log_rivals') }} as rivals
     on chances.comparison_id = rivals.comparison_id and chances.unit_id = rivals.unit_id
 left join responses on chances.comparison_id = responses.comparison_id and chances.unit_id = responses.unit_id
 left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
-    on chances.comparison_id = attributes.comparison_id and chances.user_key = attributes.user_key
+    on periods.study_id = attributes.study_id and chances.user_key = attributes.user_key
 left join clickers
     on chances.comparison_id = clickers.comparison_id and chances.user_key = clickers.user_key and chances.is_exposed = clickers.is_exposed
 left join scored_ids on chances.user_key = scored_ids.user_key and chances.stands_for_user = scored_ids.stands_for_user

@@ -7,7 +7,8 @@ with rules (step, rule) as (
     (1, 'no user id, or a placeholder'),
     (2, 'not eligible'),
     (3, 'exposure missing or unreadable'),
-    (4, 'neither exposed nor control')
+    (4, 'neither exposed nor control'),
+    (5, 'in the holdout')
 )
 
 select
@@ -25,5 +26,5 @@ select
 from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
 cross join rules
 left join {{ ref('adlift', 'adlift_int_table_tallies') }} as tallies on settings.study_id = tallies.study_id and tallies.measure = 1
-where settings.kind = 'table' and settings.arm_number = 1
+where settings.kind = 'table' and settings.arm_number = 1 and (rules.step < 5 or settings.holdout_slot is not null)
 group by settings.comparison_id, rules.step, rules.rule

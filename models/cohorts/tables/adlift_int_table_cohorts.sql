@@ -36,6 +36,7 @@ sizes as (
         settings.study_id,
         settings.arm_number,
         settings.user_scores,
+        settings.design,
         coalesce(sum(tallies.units), 0) as input_rows,
         {% for side, arm in {'exposed': 'settings.arm_number', 'control': 0}.items() %}
             {% set among = 'filter (where tallies.rule = 0 and tallies.arm_number = ' ~ arm ~ ')' %}
@@ -51,13 +52,14 @@ sizes as (
     left join {{ ref('adlift', 'adlift_int_table_tallies') }} as tallies on settings.study_id = tallies.study_id and tallies.measure = 1
     left join users_of_items on tallies.study_id = users_of_items.study_id and tallies.arm_number = users_of_items.arm_number
     where settings.kind = 'table'
-    group by settings.comparison_id, settings.study_id, settings.arm_number, settings.user_scores
+    group by settings.comparison_id, settings.study_id, settings.arm_number, settings.user_scores, settings.design
 ),
 
 most_informative as (
     select
         comparison_id,
-        coalesce(max(information), 0) as information
+        coalesce(max(information), 0) as information,
+        cast(max(exposed_converters) filter (where metric = 'reached') as bigint) as reached
     from {{ ref('adlift', 'adlift_int_table_measures') }}
     group by comparison_id
 )
@@ -68,8 +70,10 @@ select
     sizes.arm_number,
     sizes.user_scores,
     sizes.converters,
+    sizes.control_users,
+    coalesce(most_informative.reached, sizes.exposed_users) as exposed_users,
+    cast(null as bigint) as impressions,
     {% for side in ['exposed', 'control'] %}
-        sizes.{{ side }}_users,
         sizes.{{ side }}_units,
         {{ adlift._draw_rate('sizes.' ~ side ~ '_units', 'sizes.exposed_units + sizes.control_units', 'most_informative.information') }}
             as {{ side }}_draw_rate,
@@ -80,6 +84,8 @@ select
     case
         when sizes.input_rows = 0 then {{ adlift._facts(problem="'no_rows'") }}
         when repeated_ids.ids > 0 then {{ adlift._facts(problem="'repeated_ids'", ids='repeated_ids.ids') }}
+        when sizes.design = 'experiment' and least(sizes.exposed_units, sizes.control_units) = 0
+            then {{ adlift._facts(problem="'empty_holdout'", held_out='sizes.control_units', others='sizes.exposed_units') }}
         when sizes.exposed_units = 0 or sizes.control_units = 0
             then {{ adlift._facts(
                 problem="'empty_group'", exposed='sizes.exposed_units', controls='sizes.control_units',

@@ -21,9 +21,9 @@ with sides as (
 thinned as (
     select * from {{ ref('adlift', 'adlift_stg_table_rows') }}
     where
-        rule = 0
+        rule <= 0
         and case
-            when is_converter then true
+            when is_converter or rule < 0 then true
             {% for study_id, arms in cohorts | groupby('study_id') %}
                 {% for side, arm in {'exposed': '> 0', 'control': '= 0'}.items() %}
                     {% set rate = arms | map(attribute=side ~ '_draw_rate') | max | float %}
@@ -42,7 +42,8 @@ select
     thinned.arm_number > 0 as is_exposed,
     thinned.draw < sides.draw_rate or thinned.is_converter as is_counted,
     thinned.is_converter,
-    case when sides.user_scores then thinned.user_id end as user_id,
+    thinned.rule < 0 as is_new,
+    case when sides.user_scores or thinned.rule < 0 then thinned.user_id end as user_id,
     thinned.item,
     thinned.supplied_propensity,
     thinned.numbers,
@@ -52,4 +53,4 @@ select
     thinned.clicks
 from thinned
 inner join sides on thinned.study_id = sides.study_id and thinned.arm_number = sides.arm_number
-where sides.user_scores or thinned.draw < sides.draw_rate or thinned.is_converter
+where sides.user_scores or thinned.rule < 0 or thinned.draw < sides.draw_rate or thinned.is_converter

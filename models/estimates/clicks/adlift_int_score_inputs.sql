@@ -7,6 +7,7 @@ select
     plans.measure,
     units.unit_id,
     units.cluster_id,
+    units.is_new,
     units.user_id,
     units.item,
     units.numbers,

@@ -1,5 +1,5 @@
--- One row per comparison and user of adlift_users, for the studies that take something from it.
--- Key: comparison_id, user_key.
+-- One row per study and user of adlift_users, for the studies that take something from it.
+-- Key: study_id, user_key.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with attributes as (

@@ -3,6 +3,7 @@
 A new check is a measurement in models/checks/measurements/, and an entry here.
 """
 
+import math
 from functools import partial
 
 from adlift.checks import sentences
@@ -10,6 +11,8 @@ from adlift.checks.check import Check
 from adlift.checks.facts import count, percent
 
 _defect = partial(Check, 0.01, 0.03, is_slight=True)
+_observational = partial(Check, is_observational=True)
+_broken_draw = partial(Check, None, 0.001, is_floor=True)
 _MERGE = "in this segment; merge it with another"
 LEAST_SEGMENT_USERS, LEAST_ITEM_USERS, LEAST_ITEM_CONVERTERS = 50, 30, 5
 
@@ -19,8 +22,46 @@ CHECKS = {
         0,
         lambda f: "The table changed while the run read it; run again once it has been loaded.",
     ),
-    "timing": Check(None, 600, sentences.timing, informs=True),
-    "exposure_giveaway": Check(None, 0.9, sentences.giveaway, sentences.giveaway),
+    "holdout_served": Check(
+        0,
+        0.01,
+        lambda f: (
+            f"The holdout was not kept: {count(f.users)} of its users were served, at "
+            f'{percent(f.value)} of the others\' rate; check that the condition in "holdout" is '
+            "the one that the campaign used, on all of the study's days."
+        ),
+    ),
+    "sample_ratio": _broken_draw(
+        lambda f: (
+            f"The randomization is broken: {f.share:.1%} of the users are in the holdout or "
+            f"control, where {f.holdout_share:.1%} were meant to be; find where users of one "
+            "group were lost or added, and list everyone who was assigned."
+        ),
+        lambda f: 'Give "holdout_share" to have the groups\' sizes checked.',
+    ),
+    "randomization": _broken_draw(
+        lambda f: (
+            f'The randomization is broken: the groups already differed in "{f.subject}", far '
+            "beyond chance; list everyone who was assigned, and remove any feature that decided "
+            "the draw or was recorded after it."
+        ),
+        lambda f: 'Give "features" from before the test to have the groups compared on them.',
+    ),
+    "reached_users": Check(
+        None,
+        5,
+        lambda f: (
+            f"Only {count(f.value)} of the users outside the holdout were exposed, so it has "
+            "nothing to measure; check the exposure, the placement and the dates."
+        ),
+        is_floor=True,
+    ),
+    "placements_left_out": Check(0, 0.5, sentences.placements_left_out),
+    "holdout_agrees": Check(
+        0.01, 0.001, sentences.holdout_agrees, sentences.holdout_agrees, is_floor=True
+    ),
+    "timing": _observational(None, 600, sentences.timing, informs=True),
+    "exposure_giveaway": _observational(None, 0.9, sentences.giveaway, sentences.giveaway),
     "outcome_giveaway": Check(0.9, 0.9, sentences.giveaway, sentences.giveaway),
     "outcomes_only_after_ads": Check(
         None,
@@ -71,8 +112,8 @@ CHECKS = {
         ),
         withholds="money",
     ),
-    "exposed_lost": Check(0.1, 0.5, sentences.exposed_lost),
-    "exposed_left_out": Check(0.1, None, sentences.exposed_left_out),
+    "exposed_lost": _observational(0.1, 0.5, sentences.exposed_lost),
+    "exposed_left_out": _observational(0.1, None, sentences.exposed_left_out),
     "unmatched_ids": Check(0.2, None, sentences.unmatched_ids),
     "unreadable_times": _defect(
         lambda f: (
@@ -108,26 +149,29 @@ CHECKS = {
             "they were worth nothing."
         )
     ),
-    "lasting_controls": Check(
+    "lasting_controls": _observational(
         100,
         30,
         lambda f: (
             f"The placement soon reaches nearly everyone of some kind: only {count(f.value)} "
             "such controls stay unexposed for a whole window, too few to show what would have "
-            "happened without it; shorten window_days, or hold a group out."
+            "happened without it; use kind: portfolio, shorten window_days, or hold a group out."
         ),
         is_floor=True,
     ),
-    "overlap": Check(0.05, 0.1, sentences.overlap, in_cell=f"The groups lack overlap {_MERGE}."),
+    "overlap": _observational(
+        0.05, 0.1, sentences.overlap, in_cell=f"The groups lack overlap {_MERGE}."
+    ),
     "null_outcome": Check(0, 0.02, sentences.null_outcome, sentences.null_outcome),
     "effective_size": Check(
         100,
         30,
         sentences.effective_size,
         in_cell=f"A group has a small effective size {_MERGE}.",
+        is_of_size=True,
         is_floor=True,
     ),
-    "prior_outcome": Check(
+    "prior_outcome": _observational(
         None,
         0.25,
         lambda f: (
@@ -138,18 +182,20 @@ CHECKS = {
         ),
         lambda f: f'There is no lift of "{f.outcome}" to hold its past against.',
     ),
-    "balance": Check(0.1, 0.25, sentences.balance, sentences.balance),
+    "balance": _observational(0.1, 0.25, sentences.balance, sentences.balance),
     "concentration": Check(
         0.15,
         0.3,
         sentences.concentration,
         in_cell=f"A few users hold much of the outcome {_MERGE}.",
+        is_of_size=True,
     ),
     "events": Check(
         50,
         5,
         sentences.events,
         in_cell=f"Too few events {_MERGE}, or measure a commoner outcome.",
+        is_of_size=True,
         is_floor=True,
     ),
     "possible_rate": Check(
@@ -162,8 +208,28 @@ CHECKS = {
         ),
         in_cell=f"An adjusted rate lies outside its possible range {_MERGE}.",
     ),
-    "rounded_times": Check(600, None, sentences.rounded_times, informs=True),
-    "spend_coverage": Check(
+    "stability": Check(
+        0.5,
+        1,
+        lambda f: (
+            "The logs hardly tell this placement's effect from the rest, so the figure is "
+            "unsteady; measure a longer period or a shorter window, or hold a group out."
+        ),
+        is_of_size=True,
+    ),
+    "fading": Check(
+        0.25,
+        None,
+        lambda f: (
+            f"The effect has not faded by the window's end: from day {f.last_from} on, an "
+            f"impression still {'raises' if f.effect > 0 else 'lowers'} the outcome by "
+            f"{percent(abs(math.expm1(f.effect)))}. What comes later is not counted; lengthen "
+            "window_days to see it."
+        ),
+        lambda f: "The window is too short, or the events too few, to show how the effect fades.",
+    ),
+    "rounded_times": _observational(600, None, sentences.rounded_times, informs=True),
+    "spend_coverage": _observational(
         0.25,
         None,
         lambda f: (
@@ -172,7 +238,7 @@ CHECKS = {
             "impression."
         ),
     ),
-    "exposed_out_of_scope": Check(
+    "exposed_out_of_scope": _observational(
         0.5,
         None,
         lambda f: (
@@ -180,7 +246,7 @@ CHECKS = {
             "audience or not having seen on_top_of; the result speaks only of the rest."
         ),
     ),
-    "no_activity": Check(
+    "no_activity": _observational(
         0,
         None,
         lambda f: (
@@ -188,7 +254,7 @@ CHECKS = {
             "it, unless the ad was sent to a list."
         ),
     ),
-    "unreachable_users": Check(
+    "unreachable_users": _observational(
         0.01,
         None,
         lambda f: (

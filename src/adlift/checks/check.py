@@ -27,6 +27,10 @@ class Check:
     """A warning of it bounds the harm, so any other comes first."""
     informs: bool = False
     """Its sentence is shown for a pass too."""
+    is_observational: bool = False
+    """It judges what randomizing makes needless, so a holdout is spared it."""
+    is_of_size: bool = False
+    """It says only that an arm is small, which need not trouble the whole of a portfolio."""
     is_fixed: bool = False
     """It guards cells too small to show. They are not estimable, whatever the settings."""
 

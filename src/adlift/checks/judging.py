@@ -12,6 +12,29 @@ _SEVERITY = ["not_evaluated", "pass", "warn", "fail", "not_estimable"]
 _RANKS = {name: rank for rank, name in enumerate(CHECKS)}
 
 
+def applies(check_name: str, design: str) -> bool:
+    """The whole of a portfolio is judged by its placements."""
+    if design == "total":
+        return check_name in ("placements_left_out", "holdout_agrees", "stability")
+    return design != "experiment" or not CHECKS[check_name].is_observational
+
+
+def disagreements(troubles: list[Row]) -> list[Row]:
+    """What a holdout takes over from the estimate that it tests. Its own figure stands."""
+    return [row | {"status": "warn"} for row in troubles if row["check_name"] == "holdout_agrees"]
+
+
+def of_a_part(arm: str, troubles: list[Row]) -> list[Row]:
+    """What the whole of a portfolio takes over from a placement. One that fails is no part of it."""
+    if any(row["status"] == "fail" for row in troubles):
+        return []
+    return [
+        row | {"message": f'For "{arm}": {row["message"]}'}
+        for row in troubles
+        if not CHECKS[row["check_name"]].is_of_size
+    ]
+
+
 def judged(measurement: Row, limits: Row, comparison: Row) -> Row:
     """With `threshold`, `status` and `message`. `gravest` is the worst status that the evidence
     supports, since a large value may be within chance."""

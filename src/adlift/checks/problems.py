@@ -30,9 +30,14 @@ def _unknown_name(f: Facts) -> str:
 
 def _nobody_exposed(f: Facts) -> str:
     why = f', most often for the reason "{f.rule} ({count(f.users)})"' if f.rule else ""
+    if f.kind == "portfolio":
+        return f"Nothing was served from {f.first_day} to {f.last_day}; check the dates and names."
+    remedy = "check the dates, and see adlift_attrition"
+    if f.rule == "exposed before the first day":
+        remedy = "measure a running campaign with kind: portfolio"
     return (
         f"The exposed group is empty: nobody counts as first exposed from {f.first_day} to "
-        f"{f.last_day}{why}; check the dates, and see adlift_attrition."
+        f"{f.last_day}{why}; {remedy}."
     )
 
 
@@ -45,6 +50,10 @@ _PROBLEMS: dict[str, Sentence] = {
     ),
     "repeated_ids": lambda f: f"User ids are repeated ({count(f.ids)} of them); {_ONE_ROW}",
     "empty_group": _empty_group,
+    "empty_holdout": lambda f: (
+        f'The condition in "holdout" is true of {count(f.held_out)} users and false of '
+        f"{count(f.others)}; a holdout needs both, so list everyone who was assigned."
+    ),
     "bad_propensities": lambda f: (
         "The propensity is missing or outside 0 to 1 for "
         f'{count(f.users)} of the users; correct it, or remove the key "propensity" to have it '
@@ -73,7 +82,7 @@ _PROBLEMS: dict[str, Sentence] = {
     "unknown_name": _unknown_name,
     "no_controls": lambda f: (
         "The control group is empty: no user had a chance to be exposed and "
-        "was not; check that adlift_activity covers everyone."
+        "was not; check that adlift_activity covers everyone, or hold a group out."
     ),
     "unfinished": lambda f: (
         "There is nothing to count yet: no exposed user has a finished "

@@ -46,6 +46,12 @@ def giveaway(f: Facts) -> str:
             'getting nothing does; pool them in "placement", or leave the others out of '
             'adlift_impressions with "where" to compare it with them.'
         )
+    if f.outcome is None and f.design == "impressions":
+        return (
+            f'The placement goes to nearly everyone who qualifies by "{f.subject}", so nobody '
+            "shows what would have happened without it; hold a random group out of it, and name "
+            'that in "holdout".'
+        )
     what = f'the outcome "{f.outcome}"' if f.outcome else "exposure, which leaves no overlap"
     return (
         f'The feature "{f.subject}" all but determines {what}; if it was recorded after the '
@@ -80,7 +86,8 @@ def exposed_left_out(f: Facts) -> str:
     start = f"Of the exposed users, {percent(f.value)} are left out, most"
     if f.are_most_earlier:
         return (
-            f"{start} as exposed before the first day; start the study when the campaign started."
+            f"{start} as exposed before the first day; measure a running campaign with kind: "
+            "portfolio, or start the study when the campaign started."
         )
     return f"{start} because their windows have not finished{log_end(f)}"
 
@@ -106,7 +113,34 @@ def missing_days(f: Facts) -> str:
     )
 
 
+def placements_left_out(f: Facts) -> str:
+    names = [f'"{name}"' for name in sorted(f.names)]
+    listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+    return (
+        f"The total leaves out {listed}, with {percent(f.value)} of the impressions, which could "
+        f"not be measured; {'their rows say' if names[1:] else 'its row says'} why."
+    )
+
+
+def holdout_agrees(f: Facts) -> str:
+    if f.value is None:
+        return "There is no observational estimate of the same thing to set against the holdout."
+    ending = "The holdout's figure stands, and other observational figures deserve doubt."
+    if not f.is_own:
+        ending = "It cannot say which placement misleads; give each its own holdout."
+    return (
+        f"The holdout shows {f.tested:,.0f} added, but adjusting for the features gives "
+        f"{f.observed:,.0f}, so the ads are aimed at something that the data do not show. {ending}"
+    )
+
+
 def overlap(f: Facts) -> str:
+    if f.design == "impressions":
+        return (
+            f"About {percent(f.value)} of the impressions went to everyone who qualified, so "
+            "nobody shows what would have happened without them; hold a random group out of the "
+            'placement, and name it in "holdout".'
+        )
     share, users = percent(f.value), f.exposed_users + f.control_users
     who = {
         "treated": f"{count(f.value * f.exposed_users)} of the exposed ({share})",

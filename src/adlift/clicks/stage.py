@@ -15,6 +15,7 @@ from adlift.warehouse import Relation, Row, Warehouse
 PASSED_ON = {
     "measure": pa.int32(),
     "unit_id": pa.int64(),
+    "is_new": pa.bool_(),
     "user_id": pa.string(),
     "item": pa.string(),
     "propensity": pa.float64(),

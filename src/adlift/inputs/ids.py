@@ -85,3 +85,8 @@ def examine(opened: Input, column: Column) -> LetterCase:
             "say whose rows they are; export it again as text or as whole numbers."
         )
     return LetterCase(found["capitals"] > 0, found["mixed"] > 0)
+
+
+def cluster(sql: Dialect, seed: int, user: list[str]) -> str:
+    """The hash that places a user of a table in a fold and a chunk."""
+    return sql.hash([sql.text(f"seed {seed}"), *user])

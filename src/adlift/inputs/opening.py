@@ -1,6 +1,7 @@
 """Applies the user's own SQL to an input, and tries it on every row."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from adlift.inputs.columns import Column, Input, key_of
@@ -11,7 +12,7 @@ from adlift.mistakes import UnusableError
 from adlift.settings import Expression, Relation
 from adlift.warehouse import EngineError
 
-ELIGIBLE = "adlift_eligible"
+ELIGIBLE, HELD_OUT = "adlift_eligible", "adlift_held_out_{}"
 
 
 def open_input(
@@ -21,15 +22,16 @@ def open_input(
     expected: list[str],
     zone: str | None = None,
     eligible: str | None = None,
+    holdouts: Sequence[str] = (),
 ) -> Input:
-    """With `where` and `columns` applied, and `eligible` as the column ELIGIBLE."""
+    """With `where` and `columns` applied, and the conditions as ELIGIBLE and HELD_OUT, from 1."""
     renamed = [theirs for theirs in relation.columns.values() if isinstance(theirs, str)]
     computed = [each.sql for each in relation.columns.values() if isinstance(each, Expression)]
-    mentioned = _names_in("\n".join([*computed, relation.where or "", eligible or ""]))
+    mentioned = names_in("\n".join([*computed, relation.where or "", eligible or "", *holdouts]))
     for name, theirs in relation.columns.items():
         if isinstance(theirs, str) and key_of(name) in mentioned:
             mentioned.add(key_of(theirs))
-    words = set(map(key_of, expected + renamed)) | _names_in("\n".join(computed))
+    words = set(map(key_of, expected + renamed)) | names_in("\n".join(computed))
     whole = replace(open_whole(lookout, place, relation, words), zone=relation.timezone or zone)
     whole = _typed_for(mentioned, whole)
 
@@ -47,10 +49,13 @@ def open_input(
             column = whole.column(setting, theirs)
             selected.append(f"{column.typed_sql or column.sql} as {alias}")
             columns[key_of(name)] = replace(column, name=name)
-    if eligible is not None:
-        selected.append(f"coalesce(cast({_enclosed(eligible)} as boolean), false) as {ELIGIBLE}")
-        own_sql["eligible"] = ELIGIBLE
-        _bound(whole, "eligible", selected, whole.source)
+    conditions = [("holdout", HELD_OUT.format(n), sql) for n, sql in enumerate(holdouts, 1)]
+    for setting, alias, sql in [("eligible", ELIGIBLE, eligible), *conditions]:
+        if sql is not None:
+            selected.append(f"coalesce(cast({_enclosed(sql)} as boolean), false) as {alias}")
+            own_sql[setting] = ", ".join(filter(None, [own_sql.get(setting), alias]))
+            _bound(whole, setting, selected, whole.source)
+
     source = whole.source
     if relation.where is not None:
         # Spark would read `where (is_member)` as an alias and its list of columns.
@@ -65,7 +70,7 @@ def open_input(
     return opened
 
 
-def _names_in(sql: str) -> set[str]:
+def names_in(sql: str) -> set[str]:
     """The keys of all that may be a column: words and quoted names, but not text or comments."""
     found = re.findall(r"""--.*|'[^']*'|"((?:[^"]|"")+)"|`([^`]+)`|(\w+)""", sql)
     return {key_of("".join(parts).replace('""', '"')) for parts in found} - {""}

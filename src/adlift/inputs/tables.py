@@ -1,15 +1,21 @@
 """A table study's rows, with the columns that all such studies share."""
 
+from dataclasses import replace
+
 from adlift.inputs import ids
 from adlift.inputs.attributes import Use, arrays, as_features, as_segment, described
 from adlift.inputs.columns import Column, Input, key_of
 from adlift.inputs.lookout import Lookout
-from adlift.inputs.opening import ELIGIBLE, open_input
+from adlift.inputs.newcomers import Newcomers
+from adlift.inputs.opening import ELIGIBLE, HELD_OUT, names_in, open_input
 from adlift.inputs.readings import Reading, read_columns
 from adlift.mistakes import MistakeError
 from adlift.settings import TableStudy
 from adlift.settings.values import Label, check_limit
 from adlift.warehouse import Row
+
+REACHED = "(reached)"
+"""The last outcome of an experiment: whether the user was exposed."""
 
 _ROLES = ["user_id", "exposure", "outcomes", "null_outcomes", "click", "propensity"]
 
@@ -19,7 +25,10 @@ class StudyTable:
         self._study, self._ignored = study, ignored_ids
         roles = _roles(study)
         expected = [study.exposure, *study.outcomes]
-        opened = open_input(lookout, study.place, study.table, expected, eligible=study.eligible)
+        holdouts = [*study.holdouts.values()]
+        opened = open_input(
+            lookout, study.place, study.table, expected, None, study.eligible, holdouts
+        )
         self._opened = opened
         self._named = {
             role: opened.column(role, name)
@@ -27,7 +36,8 @@ class StudyTable:
             if (name := getattr(study, role)) is not None
         }
         items = [study.item] if study.item else []
-        features = opened.matching("features", study.features + items, roles)
+        assigning = names_in("\n".join(holdouts))
+        features = opened.matching("features", study.features + items, {*roles, *assigning})
         check_limit(study.place, "features", len(features))
         segments = opened.matching("segments", study.segments, roles)
         outcomes = [
@@ -41,7 +51,7 @@ class StudyTable:
         for role, column in numeric:
             if role != "exposure" or not study.exposed:
                 _check_numeric(opened, roles[column.key], readings[column.key])
-        if study.is_scored:
+        if study.is_scored or study.score:
             ids.examine(opened, self._named["user_id"])
 
         self._uses = [
@@ -55,13 +65,37 @@ class StudyTable:
             ),
         ]
 
-    def columns(self, study_id: int) -> list[Row]:
-        return described(self._opened, self._uses, study_id)
+    def columns(self, study_id: int, is_experiment: bool = False) -> list[Row]:
+        uses = self._uses + [
+            replace(use, role="revenue")
+            for use in self._uses
+            if use.role == "outcome" and use.name in (self._study.revenue or [])
+        ]
+        if not is_experiment:
+            return described(self._opened, uses, study_id)
+        uses = [use for use in uses if use.role != "segment"]
+        uses.append(Use("reach", REACHED, "", self._named["exposure"]))
+        return described(
+            replace(self._opened, place=f"{self._opened.place}, holdout"), uses, study_id
+        )
 
-    def select(self, study_id: int) -> str:
-        """Its part of adlift_stg_table_rows."""
+    def newcomers(self, study_id: int) -> str:
+        """The part of adlift_stg_table_rows that holds the users of `score`."""
+        features = [use for use in self._uses if use.role in ("number", "label")]
+        listed = Newcomers(self._opened.lookout, self._study, features, self._ignored)
+        return listed.select(study_id)
+
+    def select(self, study_id: int, is_experiment: bool = False) -> str:
+        """Its part of adlift_stg_table_rows. An experiment compares the holdout with the rest."""
         opened, sql = self._opened, self._opened.sql
         outcomes = self._sql("outcome", "null_outcome")
+        arm, rule, uses = "adlift_arm", "adlift_rule", self._uses
+        if is_experiment:
+            outcomes.append("case when adlift_arm > 0 then 1e0 else 0e0 end")
+            arm = f"case when {HELD_OUT.format(1)} then 0 else 1 end"
+            # What the exposure column says came after the draw, so it may leave no one out.
+            rule = "case when adlift_rule > 2 then 0 else adlift_rule end"
+            uses = [use for use in uses if use.role != "segment"]
         (propensity,) = self._sql("propensity") or ["cast(null as double)"]
         (click,) = self._sql("click") or ["cast(null as double)"]
         has_items = "item" in self._named
@@ -70,13 +104,13 @@ class StudyTable:
         return f"""
             select
                 {study_id} as study_id,
-                adlift_arm as arm_number,
-                adlift_rule as rule,
+                {arm} as arm_number,
+                {rule} as rule,
                 {self._row_key(study_id)} as row_key,
                 {has_items and "user_id" in self._named} as may_repeat_users,
                 adlift_cluster as cluster_id,
                 {unit_id} as unit_id,
-                {sql.hash([unit_id, "'draw'"])} / 9.223372036854778e18 as draw,
+                {sql.uniform(unit_id, "draw")} as draw,
                 adlift_user as user_id,
                 adlift_item as item,
                 case when adlift_arm is null then {opened.label(self._named["exposure"])} end
@@ -84,9 +118,9 @@ class StudyTable:
                 {propensity} as supplied_propensity,
                 {click} as click,
                 coalesce({" <> 0 or ".join(outcomes)} <> 0, false) as is_converter,
-                {arrays(opened, self._uses)},
+                {arrays(opened, uses)},
                 {sql.array(outcomes, "double")} as outcomes,
-                {clicks if "click" in self._named else "null"} as clicks
+                {clicks if "click" in self._named and not is_experiment else "null"} as clicks
             from (
                 select *, {self._cluster()} as adlift_cluster from ({self._ruled()}) as ruled
             ) as clustered
@@ -110,6 +144,7 @@ class StudyTable:
             select *, case
                 {f"when {user.sql if is_bare else 'adlift_user'} is null then 1" if user else ""}
                 {f"when not {ELIGIBLE} then 2" if study.eligible else ""}
+                {f"when {HELD_OUT.format(1)} then 5" if study.holdout else ""}
                 when adlift_arm is not null then 0
                 {f"when {opened.label(exposure)} is not null then 4" if study.exposed else ""}
                 else 3
@@ -143,7 +178,6 @@ class StudyTable:
         )
 
     def _cluster(self) -> str:
-        """The hash that places a user in a fold and a chunk."""
         sql, user = self._opened.sql, ["adlift_user"]
         if "user_id" not in self._named:
             # By their values alone, identical rows would all share a fold. Numbering them in the
@@ -154,7 +188,7 @@ class StudyTable:
                 values,
                 f"row_number() over (partition by adlift_rule, {values} order by {rest})",
             ]
-        return sql.hash([sql.text(f"seed {self._study.seed}"), *user])
+        return ids.cluster(sql, self._study.seed, user)
 
 
 def _roles(study: TableStudy) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from adlift.inputs.attributes import arrays, as_features, as_segment, described
 from adlift.inputs.columns import Input, key_of
-from adlift.inputs.opening import ELIGIBLE
+from adlift.inputs.opening import ELIGIBLE, HELD_OUT, names_in
 from adlift.inputs.people import People, required
 from adlift.inputs.readings import read_columns
 from adlift.mistakes import MistakeError
@@ -15,7 +15,8 @@ class UserAttributes:
     def __init__(self, opened: Input, study: LogStudy) -> None:
         self._opened, self._study = opened, study
         id_keys = {"user_id", key_of(required(opened, "user_id").origin or "")}
-        features = opened.matching("features", study.features, id_keys)
+        assigning = names_in("\n".join(study.holdouts.values()))
+        features = opened.matching("features", study.features, id_keys | assigning)
         check_limit(study.place, "features", len(features))
         segments = opened.matching("segments", study.segments, id_keys)
         for column in features + segments:
@@ -32,8 +33,14 @@ class UserAttributes:
     def select(self, study_id: int, people: People) -> str:
         """Its part of adlift_stg_log_attributes."""
         is_eligible = ELIGIBLE if self._study.eligible else "true"
-        selected = f"{is_eligible} as is_eligible, {arrays(self._opened, self._uses)}"
+        held_out = [HELD_OUT.format(slot + 1) for slot in range(len(self._study.holdouts))]
+        selected = f"""
+            {is_eligible} as is_eligible,
+            {self._opened.sql.array(held_out, "boolean")} as holdouts,
+            {arrays(self._opened, self._uses)}
+        """
         return f"""
-            select {study_id} as comparison_id, user_key, is_eligible, numbers, labels, segments
+            select
+                {study_id} as study_id, user_key, is_eligible, holdouts, numbers, labels, segments
             from ({people.keyed(self._opened, selected)}) as listed
         """

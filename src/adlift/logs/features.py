@@ -63,13 +63,15 @@ def past_statistics(study: Row, signals: list[Row]) -> list[Statistic]:
             if row["is_own"]:
                 spans = ["last week", window_name, "last 4 weeks", "last 13 weeks"]
             counts = {"activity": _RECENT, "outcomes": [*spans, "count"]}.get(row["log_name"])
+            if row["log_name"] == "impressions" and study["design"] == "impressions":
+                counts = ["last day", window_name, "count"] if row["is_own"] else [window_name]
             sums = [*spans, "total"] if row["has_values"] else []
             statistics += group(row["signal_name"], [row["signal"]], counts or ["count"], sums)
     return list(dict.fromkeys(statistics))
 
 
 def features(
-    sql: Dialect, statistics: list[Statistic], attributes: list[Row]
+    sql: Dialect, design: str, statistics: list[Statistic], attributes: list[Row]
 ) -> dict[str, list[Row]]:
     """For `number`, `label` and `segment`, the `name` and `sql` of each slot. The SQL reads from
     the tables that adlift_int_log_units joins."""
@@ -77,15 +79,20 @@ def features(
     for row in sorted(attributes, key=lambda row: row["slot"]):
         element = sql.element(f"attributes.{row['role']}s", row["slot"])
         slots[row["role"]].append((row["name"], element))
-    slots["label"].append(("chance: category", "nullif(chances.category, '')"))
-    slots["number"] += [
-        ("chance: off the logged pages", "cast(chances.source_key = 0 as integer)"),
-        ("chance: hour of the day", "chances.hour_of_day"),
-        ("chance: days into the study", f"(chances.moment - periods.starts_at) / {DAY}e0"),
-        ("chance: seconds since the trigger", f"{_LAG} / {SECOND}e0"),
-        (RIVALS, "coalesce(rivals.rivals, 0)"),
-        *(feature for statistic in statistics for feature in _features_of(sql, statistic)),
-    ]
+    if design == "experiment":
+        slots["segment"] = []
+    else:
+        slots["label"].append(("chance: category", "nullif(chances.category, '')"))
+        slots["number"] += [
+            ("chance: off the logged pages", "cast(chances.source_key = 0 as integer)"),
+            ("chance: hour of the day", "chances.hour_of_day"),
+            ("chance: days into the study", f"(chances.moment - periods.starts_at) / {DAY}e0"),
+            ("chance: seconds since the trigger", f"{_LAG} / {SECOND}e0"),
+        ]
+    # A portfolio takes each rival's own effect out instead.
+    if design == "exposure":
+        slots["number"].append((RIVALS, "coalesce(rivals.rivals, 0)"))
+    slots["number"] += [each for statistic in statistics for each in _features_of(sql, statistic)]
     return {
         role: [{"name": name, "sql": read} for name, read in listed]
         for role, listed in slots.items()

@@ -15,6 +15,8 @@ _DEFAULTS = {
     "segments": [],
     "chunks": 20,
     "seed": 0,
+    "margin": 1,
+    "randomized": False,
 }
 
 

@@ -22,8 +22,15 @@ from pydantic_core import PydanticCustomError
 
 from adlift.mistakes import MistakeError, suggestion
 
-LIMITS = {"studies": 500, "arms": 50, "outcomes": 50, "features": 2_000, "levels": 100_000}
-_BLANKS = [("where", ""), ("eligible", ""), ("adlift_timezone", "")]
+LIMITS = {
+    "studies": 500,
+    "arms": 50,
+    "outcomes": 50,
+    "features": 2_000,
+    "placements": 5_000,
+    "levels": 100_000,
+}
+_BLANKS = [("where", ""), ("eligible", ""), ("holdout", ""), ("adlift_timezone", "")]
 _SCALAR = {"type": ["string", "number", "boolean"]}
 ONE_OR_MANY = WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}]})
 
@@ -127,6 +134,14 @@ Text = Annotated[str, expecting("text")]
 Sql = Annotated[str, BeforeValidator(str)]
 Flag = Annotated[bool, expecting("true or false", True)]
 Amount = Annotated[float, Field(ge=0, lt=1e150)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+Margin = Annotated[float, Field(gt=0, le=1), expecting("a share of revenue such as 0.3")]
+Currency = Annotated[
+    str,
+    Field(pattern="^[A-Za-z]{3}$"),
+    AfterValidator(str.upper),
+    expecting("a code of three letters such as USD"),
+]
 Days = Annotated[int, Field(ge=1, le=3650), whole_number(1, 3650)]
 Day = Annotated[
     dt.date, BeforeValidator(as_day), expecting("a day of the calendar written as 2026-03-01")

@@ -33,6 +33,9 @@ from adlift.settings.values import (
 )
 
 Limit = Annotated[Amount | None, expecting("a number from 0 up, or null to turn it off")]
+USER_LEVEL = ("user_scores", "attribution")
+"""The results that list users, each exported only on request."""
+
 _TABLE, _LOGS = "(table)", "(logs)"
 
 
@@ -51,7 +54,9 @@ class Limits(Keys):
 class Export(Keys):
     path: Annotated[str, Field(pattern=r"\S"), expecting("the path of a folder")]
     user_scores: Flag = False
-    """Also export the table that holds user ids."""
+    """Also export adlift_user_scores, which holds user ids."""
+    attribution: Flag = False
+    """Also export adlift_attribution, which holds user ids."""
 
     @model_validator(mode="after")
     def _is_local(self) -> Self:
@@ -162,7 +167,7 @@ class Settings(Keys):
             "impressions": "the ads shown",
             "outcomes": (study.outcomes or study.null_outcomes) and "the conversions",
             "audiences": study.audience and "the entries into the audience",
-            "users": study.reads_user_list and "features, segments and eligible",
+            "users": study.reads_user_list and "features, segments, eligible and holdout",
             "activity": not self.adlift_users and "the users who were not exposed",
         }
         return {name: purpose for name, purpose in purposes.items() if isinstance(purpose, str)}

@@ -7,7 +7,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from adlift.simulation import campaigns, clicks, confounding, daily_log, page_log, placements
+from adlift.simulation import (
+    campaigns,
+    clicks,
+    confounding,
+    daily_log,
+    page_log,
+    placements,
+    publisher,
+    store,
+)
 from adlift.simulation.files import Written, write_files
 from adlift.simulation.world import Json, Tables, World
 
@@ -23,6 +32,10 @@ WORLDS: dict[str, tuple[Callable[[int, int], World], int]] = {
     "sparse_features": (confounding.sparse_features, 20_000),
     "many_levels": (confounding.many_levels, 20_000),
     "clicks": (clicks.build, 1_500_000),
+    "store": (partial(store.build, 1, False), 100_000),
+    "store_no_effect": (partial(store.build, 0, False), 100_000),
+    "store_smart_bidding": (partial(store.build, 1, True), 100_000),
+    **{name: (partial(publisher.build, site), 30_000) for name, site in publisher.SITES.items()},
     "ad_log": (daily_log.build, 1_000_000),
     **{
         name: (partial(page_log.build, serving), 200_000)

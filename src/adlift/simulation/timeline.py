@@ -12,6 +12,9 @@ DAY = 86_400
 DAYS_BEFORE, FLIGHT_DAYS, WINDOW_DAYS = 14, 21, 7
 FLIGHT = range(DAYS_BEFORE, DAYS_BEFORE + FLIGHT_DAYS)
 DAYS = FLIGHT.stop + WINDOW_DAYS
+# A portfolio's world begins sooner, and studies four weeks from the same first day.
+MONTH = range(28, 56)
+MONTH_DAYS = MONTH.stop + WINDOW_DAYS
 FIRST_DAY = np.datetime64("2026-02-15")
 AUDIENCE = "auto_intenders"
 IMPRESSION_COST = 0.01
@@ -43,3 +46,12 @@ def log_study(name: str, kind: str, features: list[str], **settings: Any) -> Jso
 def banner_study(features: list[str]) -> Json:
     outcomes = {"outcomes": ["purchase"], "null_outcomes": ["newsletter"]}
     return log_study("uplift", "uplift", features, placement="banner", **outcomes)
+
+
+def month_events(user: Integers, second: Integers, **columns: Any) -> pd.DataFrame:
+    return events(user, second - (MONTH.start - DAYS_BEFORE) * DAY, **columns)
+
+
+def portfolio_study(features: list[str]) -> Json:
+    study = log_study("march", "portfolio", features, outcomes=["purchase"])
+    return study | {"end": str(FIRST_DAY + DAYS_BEFORE + len(MONTH) - 1)}

@@ -25,11 +25,12 @@ def write(
     all_signals, all_columns, all_measures = map(warehouse.rows, (signals, columns, measures))
     statistics, arrays, named, priors = [], {}, [], []
     for study in warehouse.rows(comparisons):
-        if study["kind"] == "table":
+        if study["kind"] == "table" or study["design"] == "total":
             continue
         key = study["comparison_id"]
         own = past_statistics(study, all_signals)
-        slots = features(sql, own, [row for row in all_columns if row["study_id"] == key])
+        attributes = [row for row in all_columns if row["study_id"] == study["study_id"]]
+        slots = features(sql, study["design"], own, attributes)
         own_measures = [row for row in all_measures if row["comparison_id"] == key]
         statistics += own
         arrays[key] = {f"{role}s": [each["sql"] for each in slots[role]] for role in slots}

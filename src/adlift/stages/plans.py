@@ -7,7 +7,6 @@ from adlift.inputs.lookout import Lookout
 from adlift.mistakes import MistakeError
 from adlift.staging.input_views import InputViews
 from adlift.staging.invocation import Invocation
-from adlift.staging.settings_tables import settings_tables
 from adlift.warehouse import Relation, Warehouse
 
 SCHEMA = pa.schema(dict.fromkeys(["name", "plan", "mistake"], pa.string()))
@@ -23,7 +22,7 @@ def write(warehouse: Warehouse, given: Relation, schema: str) -> Relation:
     run = Invocation(**yaml.safe_load(row["invocation"]))
     try:
         views = InputViews(Lookout(warehouse, schema, run.relations, run.is_empty), run)
-        plans = views.plans() | settings_tables(warehouse.dialect, run, views.problems)
+        plans = views.plans()
     except MistakeError as mistake:
         # Raised from here, it would reach the user under a traceback.
         return warehouse.write([{"mistake": str(mistake)}], SCHEMA)

@@ -1,5 +1,6 @@
 """Fit each comparison's chance of exposure, then score every unit and weight it."""
 
+import numpy as np
 import pyarrow as pa
 
 from adlift.families import BINARY
@@ -30,9 +31,12 @@ def fit(warehouse: Warehouse, comparisons: Relation, training: Relation) -> Rela
             "propensity",
             warehouse.read(training, comparison_id=comparison["comparison_id"]),
             BINARY,
+            # Over a portfolio's many chances for each user, the folds' noise averages out.
+            1 if comparison["design"] == "impressions" else None,
         )
         for comparison in warehouse.rows(comparisons)
-        if comparison["problem"] is None and not comparison["has_propensity"]
+        if comparison["problem"] is None and comparison["design"] != "total"
+        if not (comparison["has_propensity"] or comparison["is_randomized"])
     ]
     return warehouse.write(fitted, stored_models.SCHEMA)
 
@@ -40,15 +44,20 @@ def fit(warehouse: Warehouse, comparisons: Relation, training: Relation) -> Rela
 def score(
     warehouse: Warehouse, comparisons: Relation, models: Relation, units: Relation
 ) -> Relation:
-    estimands = {row["comparison_id"]: row["estimand"] for row in warehouse.rows(comparisons)}
+    by_id = {row["comparison_id"]: row for row in warehouse.rows(comparisons)}
     fitted = {row["comparison_id"]: stored_models.load(row) for row in warehouse.rows(models)}
 
     def weigh(comparison_id: int, batch: pa.Table) -> pa.Table:
-        model = fitted.get(comparison_id)
-        propensity = model.predict(batch) if model else batch["supplied_propensity"].to_numpy()
-        in_arm, in_target = weights(
-            estimands[comparison_id], batch["is_exposed"].to_numpy(), propensity
-        )
+        comparison = by_id[comparison_id]
+        if comparison_id in fitted:
+            propensity = fitted[comparison_id].predict(batch)
+        elif comparison["has_propensity"]:
+            propensity = batch["supplied_propensity"].to_numpy()
+        else:
+            exposed, controls = comparison["exposed_units"], comparison["control_units"]
+            propensity = np.full(len(batch), exposed / (exposed + controls))
+        estimand = comparison["design" if comparison["design"] == "impressions" else "estimand"]
+        in_arm, in_target = weights(estimand, batch["is_exposed"].to_numpy(), propensity)
         backscale = batch["backscale"].to_numpy()
         return pa.table(
             {

@@ -7,7 +7,7 @@ import pyarrow as pa
 from adlift.warehouse import Relation, Replacement, Row, Warehouse
 
 SCHEMA = pa.schema(dict.fromkeys(["result", "relation", "export_folder", "run_id"], pa.string()))
-HISTORY, LIFT, SCORES = "adlift_lift_history", "adlift_lift", "adlift_user_scores"
+HISTORY, LIFT = "adlift_lift_history", "adlift_lift"
 
 
 def publish(warehouse: Warehouse, drafts: Relation, results: dict[str, str]) -> Relation:
@@ -38,7 +38,7 @@ def publish(warehouse: Warehouse, drafts: Relation, results: dict[str, str]) -> 
 
 
 def _is_exported(name: str, run: Row) -> bool:
-    return name != SCORES or bool(run["exports_scores"])
+    return name not in json.loads(run["unexported"] or "[]")
 
 
 def _conditions(warehouse: Warehouse, run: Row, results: dict[str, str]) -> tuple[str, str]:

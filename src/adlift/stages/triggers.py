@@ -1,5 +1,7 @@
 """Measure what brings each placement, and whether the logs' clocks agree."""
 
+from collections import defaultdict
+
 import pyarrow as pa
 
 from adlift.logs.timing import Timing, in_seconds
@@ -15,10 +17,13 @@ ORDER = ["sample_number", "source_log", "source_name", "lag"]
 
 
 def measure(warehouse: Warehouse, subjects: Relation, neighbours: Relation) -> Relation:
-    rows = []
-    for subject in warehouse.rows(subjects):
-        sample = warehouse.read(neighbours, subject_id=subject["subject_id"]).to_pandas()
+    rows, names = [], defaultdict(list)
+    for name in warehouse.rows(subjects):
+        names[name["subject_id"]].append(name)
+    for subject_id, alike in names.items():
+        sample = warehouse.read(neighbours, subject_id=subject_id).to_pandas()
         if sample["source_log"].notna().any():
-            found = Timing(subject, in_seconds(sample.sort_values(ORDER))).rows()
-            rows += [subject | row | {"trigger_rank": rank} for rank, row in enumerate(found, 1)]
+            found = Timing(alike[0], in_seconds(sample.sort_values(ORDER))).rows()
+            for rank, row in enumerate(found, 1):
+                rows += [name | row | {"trigger_rank": rank} for name in alike]
     return warehouse.write(rows, SCHEMA)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from adlift.checks import problems
-from adlift.checks.judging import Verdict, judged
+from adlift.checks.judging import Verdict, applies, disagreements, judged, of_a_part
 from adlift.warehouse import Relation, Row, Warehouse
 
 _KEY = dict.fromkeys(["comparison_id", "measure"], pa.int32())
@@ -23,15 +23,29 @@ CELL_VERDICTS = pa.schema(_KEY | {"cell_id": pa.int64()} | _VERDICT)
 ALL_PASS = "Every check that could be evaluated passes."
 NOTHING_ADJUSTED = (
     "No check objects, but there is no feature to adjust for, so the figures hold only if "
-    "exposure was randomized."
+    "exposure was randomized; if it was, say randomized: true."
 )
+RANDOMIZED = "Exposure was randomized, and no check that could be evaluated objects."
 
 
 def check(
-    warehouse: Warehouse, measurements: Relation, thresholds: Relation, comparisons: Relation
+    warehouse: Warehouse, measurements: list[Relation], thresholds: Relation, comparisons: Relation
 ) -> Relation:
+    return warehouse.write(checks_of(warehouse, measurements, thresholds, comparisons), CHECKS)
+
+
+def checks_of(
+    warehouse: Warehouse, measurements: list[Relation], thresholds: Relation, comparisons: Relation
+) -> list[Row]:
+    limits = _by(warehouse.rows(thresholds), "check_name")
     by_id = _by(warehouse.rows(comparisons), "comparison_id")
-    return warehouse.write(_judged(warehouse, measurements, thresholds, by_id), CHECKS)
+    return [
+        judged(row, limits[row["check_name"]], comparison)
+        for part in measurements
+        for row in warehouse.rows(part)
+        if (comparison := by_id.get(row["comparison_id"]))
+        and applies(row["check_name"], comparison["design"])
+    ]
 
 
 def of_measures(
@@ -45,19 +59,38 @@ def of_measures(
         if row["check_name"] == "balance" and row["value"] is not None:
             adjusted.add(row["comparison_id"])
 
+    def own(comparison_id: int, measure: int) -> list[Row]:
+        return troubles[comparison_id, None] + troubles[comparison_id, measure]
+
+    def inherited(comparison: Row, measure: int) -> list[Row]:
+        if comparison["design"] == "experiment":
+            return disagreements(own(comparison["tested_id"], measure))
+        return [
+            trouble
+            for part in (by_id.values() if comparison["design"] == "total" else [])
+            if part["study"] == comparison["study"] and part["design"] == "impressions"
+            for trouble in of_a_part(
+                part["arm"], own(part["experiment_id"] or part["comparison_id"], measure)
+            )
+        ]
+
     rows = []
     for measure in warehouse.rows(measures):
-        comparison_id = measure["comparison_id"]
-        comparison = by_id[comparison_id]
-        if problem := problems.said(comparison["problem"] or measure["problem"]):
-            start = Verdict("not_estimable", problem)
-        elif comparison_id in adjusted or comparison["has_propensity"]:
-            start = Verdict("pass", ALL_PASS)
-        else:
-            start = Verdict("pass", NOTHING_ADJUSTED)
-        own = troubles[comparison_id, None] + troubles[comparison_id, measure["measure"]]
-        rows.append(measure | asdict(start.after(own, counts_others=True)))
+        comparison_id, number = measure["comparison_id"], measure["measure"]
+        if comparison := by_id.get(comparison_id):
+            start = _start(comparison, measure, comparison_id in adjusted)
+            found = own(comparison_id, number) + inherited(comparison, number)
+            rows.append(measure | asdict(start.after(found, counts_others=True)))
     return warehouse.write(rows, VERDICTS)
+
+
+def _start(comparison: Row, measure: Row, is_adjusted: bool) -> Verdict:
+    if problem := problems.said(comparison["problem"] or measure["problem"]):
+        return Verdict("not_estimable", problem)
+    if comparison["is_randomized"]:
+        return Verdict("pass", RANDOMIZED)
+    is_adjusted = is_adjusted or comparison["has_propensity"] or comparison["design"] == "total"
+    return Verdict("pass", ALL_PASS if is_adjusted else NOTHING_ADJUSTED)
 
 
 def of_cells(
@@ -68,23 +101,12 @@ def of_cells(
         for row in warehouse.rows(verdicts)
     }
     cells = defaultdict(list)
-    for row in _judged(warehouse, measurements, thresholds, defaultdict(dict)):
-        cells[row["comparison_id"], row["measure"], row["cell_id"]].append(row)
+    limits = _by(warehouse.rows(thresholds), "check_name")
+    for row in warehouse.rows(measurements):
+        key = row["comparison_id"], row["measure"], row["cell_id"]
+        cells[key].append(judged(row, limits[row["check_name"]], {}))
     rows = [own[0] | asdict(of_studies[key[:2]].after(own)) for key, own in cells.items()]
     return warehouse.write(rows, CELL_VERDICTS)
-
-
-def _judged(
-    warehouse: Warehouse,
-    measurements: Relation,
-    thresholds: Relation,
-    comparisons: dict[object, Row],
-) -> list[Row]:
-    limits = _by(warehouse.rows(thresholds), "check_name")
-    return [
-        judged(row, limits[row["check_name"]], comparisons[row["comparison_id"]])
-        for row in warehouse.rows(measurements)
-    ]
 
 
 def _by(rows: list[Row], key: str) -> dict[object, Row]:

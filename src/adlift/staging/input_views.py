@@ -10,12 +10,13 @@ from adlift.inputs.logs import LOGS, EventLog
 from adlift.inputs.lookout import Lookout
 from adlift.inputs.opening import open_input
 from adlift.inputs.people import People
+from adlift.inputs.portfolios import Portfolio, find_portfolio
 from adlift.inputs.tables import StudyTable
 from adlift.inputs.user_lists import UserAttributes
 from adlift.mistakes import MistakeError, UnusableError
 from adlift.settings import LogStudy, Study, TableStudy
 from adlift.staging.invocation import Invocation
-from adlift.staging.settings_tables import types
+from adlift.staging.settings_tables import settings_tables, types
 from adlift.warehouse import Row
 
 _ATTRIBUTES = {"numbers": "double[]", "labels": "string[]", "segments": "string[]"}
@@ -31,8 +32,8 @@ VIEWS = {
     | types(string="event_name event_id", bigint="event_at", boolean="is_date", double="amount")
     | types(boolean="clicked", string="unreadable_time", date="event_day", bigint="midnight_after"),
     "adlift_stg_log_listed": types(string="user_id", bigint="user_key"),
-    "adlift_stg_log_attributes": types(integer="comparison_id", bigint="user_key")
-    | types(boolean="is_eligible")
+    "adlift_stg_log_attributes": types(integer="study_id", bigint="user_key")
+    | {"is_eligible": "boolean", "holdouts": "boolean[]"}
     | _ATTRIBUTES,
 }
 COLUMNS = types(
@@ -47,6 +48,8 @@ class InputViews:
     def __init__(self, lookout: Lookout, run: Invocation) -> None:
         self.problems: dict[str, str] = {}
         """Why a study's inputs cannot be used, by its name."""
+        self.portfolios: dict[str, Portfolio] = {}
+        """By the study's name."""
         self._lookout, self._run = lookout, run
         self._selects: dict[str, list[str]] = defaultdict(list)
         self._columns: list[Row] = []
@@ -63,7 +66,8 @@ class InputViews:
             name: "\nunion all\n".join([sql.no_rows(columns), *self._selects[name]])
             for name, columns in VIEWS.items()
         }
-        return views | {"adlift_stg_columns": sql.rows(COLUMNS, self._columns)}
+        views["adlift_stg_columns"] = sql.rows(COLUMNS, self._columns)
+        return views | settings_tables(sql, self._run, self.problems, self.portfolios)
 
     @contextmanager
     def _stopping_only(self, studies: Sequence[Study]) -> Iterator[None]:
@@ -77,8 +81,11 @@ class InputViews:
         study_id = self._run.study_ids[study.name]
         with self._stopping_only([study]):
             table = StudyTable(self._lookout, study, self._run.settings.adlift_ignore_ids)
-            self._selects["adlift_stg_table_rows"].append(table.select(study_id))
-            self._columns += table.columns(study_id)
+            selects = [table.newcomers(study_id)] if study.score else []
+            for is_experiment in [False, True] if study.holdout else [False]:
+                selects.append(table.select(study_id + is_experiment, is_experiment))
+                self._columns += table.columns(study_id + is_experiment, is_experiment)
+            self._selects["adlift_stg_table_rows"] += selects
         if study.name in self.problems:
             # Its outcomes still get their rows in the results, with the reason.
             self._columns += [
@@ -94,16 +101,22 @@ class InputViews:
         identities = self._open("identities", ["person_id"]) if settings.adlift_identities else None
         people = People([*logs.values(), *users], identities, settings.adlift_ignore_ids)
 
+        lines = {}
         for name, opened in logs.items():
             click = _click_column(opened, studies) if name == "impressions" else None
             log = EventLog(name, opened, click, settings.adlift_timezone)
-            self._selects["adlift_stg_log_lines"].append(log.select(people))
+            lines[name] = log.select(people)
             self._columns += log.columns()
+        self._selects["adlift_stg_log_lines"] += lines.values()
         for opened in users:
             listed = people.keyed(opened, "true as is_listed")
             select = f"select user_id, user_key from ({listed}) as listed"
             self._selects["adlift_stg_log_listed"].append(select)
         for study in studies:
+            if study.kind == "portfolio":
+                self.portfolios[study.name] = find_portfolio(
+                    self._lookout, study, lines, settings.adlift_complete_through
+                )
             if study.reads_user_list:
                 with self._stopping_only([study]):
                     self._add_attributes(study, people)
@@ -126,6 +139,7 @@ class InputViews:
             ["user_id", *expected],
             settings.adlift_timezone if has_zone else None,
             study.eligible if study else None,
+            [*study.holdouts.values()] if study else [],
         )
 
 

@@ -47,7 +47,7 @@ class Invocation:
         ids, count = {}, 1
         for study in self.settings.listed:
             ids[study.name] = count
-            count += len(study.arms)
+            count += study.most_comparisons
         return ids
 
     @property

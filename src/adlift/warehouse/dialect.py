@@ -38,6 +38,10 @@ class Dialect(ABC):
             f"(case when abs(cast({number} as double)) < 1e150 then cast({number} as double) end)"
         )
 
+    def uniform(self, key: str, purpose: str) -> str:
+        """A number in [0, 1). Draws from one key for different purposes are unrelated."""
+        return f"({self.hash([key, self.text(purpose)])} / 9.223372036854778e18)"
+
     @abstractmethod
     def _quoted(self, text: str) -> str: ...
 

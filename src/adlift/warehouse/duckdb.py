@@ -15,6 +15,7 @@ from adlift.warehouse.interface import (
     Transform,
     Warehouse,
     by_comparison,
+    matching,
 )
 
 BATCH_ROWS = 100_000
@@ -100,6 +101,9 @@ class DuckDB(Warehouse):
 
     def stream(self, table_name: str) -> pa.RecordBatchReader:
         return self._session.sql(f"select * from {table_name}").to_arrow_reader(BATCH_ROWS)
+
+    def in_order(self, relation: Relation, column: str, **equal: int) -> pa.RecordBatchReader:
+        return matching(relation, equal).order(column).to_arrow_reader(BATCH_ROWS)
 
     def map_batches(
         self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema

@@ -1,7 +1,7 @@
 """What an engine must do for the Python stages."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,8 +44,7 @@ class Warehouse(ABC):
 
     def read(self, relation: Relation, **equal: int | bool) -> pa.Table:
         """The rows whose columns have the given values. Only for small or sampled relations."""
-        condition = " and ".join(f"{column} = {value}" for column, value in equal.items())
-        return self._collect(relation.filter(condition) if equal else relation)
+        return self._collect(matching(relation, equal))
 
     def rows(self, relation: Relation) -> list[Row]:
         rows: list[Row] = self.read(relation).to_pylist()
@@ -89,6 +88,10 @@ class Warehouse(ABC):
         """Read a table of any size, a part at a time."""
 
     @abstractmethod
+    def in_order(self, relation: Relation, column: str, **equal: int) -> pa.RecordBatchReader:
+        """As `read`, for any size: sorted by a column, a part at a time."""
+
+    @abstractmethod
     def map_batches(
         self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
     ) -> Relation:
@@ -96,6 +99,11 @@ class Warehouse(ABC):
 
     @abstractmethod
     def _collect(self, relation: Relation) -> pa.Table: ...
+
+
+def matching(relation: Relation, equal: Mapping[str, int]) -> Relation:
+    condition = " and ".join(f"{column} = {value}" for column, value in equal.items())
+    return relation.filter(condition) if equal else relation
 
 
 def by_comparison(

@@ -17,6 +17,7 @@ from adlift.warehouse.interface import (
     Transform,
     Warehouse,
     by_comparison,
+    matching,
 )
 
 _FAMILIES = {
@@ -87,7 +88,12 @@ class Spark(Warehouse):
         spark_results.replace(self._session, replacements)
 
     def stream(self, table_name: str) -> pa.RecordBatchReader:
-        table = self._session.table(table_name)
+        return self._streamed(self._session.table(table_name))
+
+    def in_order(self, relation: Relation, column: str, **equal: int) -> pa.RecordBatchReader:
+        return self._streamed(matching(relation, equal).orderBy(column))
+
+    def _streamed(self, table: Relation) -> pa.RecordBatchReader:
         schema = self._collect(table.limit(0)).schema
 
         # Spark streams only rows to the driver, so each batch travels as one.

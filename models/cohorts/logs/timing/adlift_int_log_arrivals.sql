@@ -5,6 +5,7 @@
 --   earliest                it cannot have been seen before this. Outcomes from here on may be its effect,
 --                           so they are no features. Before `moment` only where a slot of activity brought it
 --   occasion                the same for impressions that one event brought, or for one day's ticks
+--   is_overtaken            another trigger event came between its own and it
 -- Key: placement, user_key, event_at.
 {{ config(enabled=adlift._is_needed('log')) }}
 {% set moment = 'case when source_key is null then event_at when lost_time > 0 then time_zero + 1 else time_zero end' %}
@@ -17,7 +18,8 @@ with impressions as (
         event_day,
         max(slot) as slot,
         max(known_at) as known_at,
-        sum(repeats) as repeats
+        sum(repeats) as repeats,
+        sum(amount * repeats) as cost
     from {{ ref('adlift', 'adlift_stg_log_events') }}
     where log_name = 'impressions'
     group by event_name, user_key, event_at, event_day
@@ -60,6 +62,7 @@ matches as (
         occasions.ends_at as trigger_at,
         occasions.event_day as trigger_day,
         occasions.category,
+        occasions.next_at,
         row_number() over (
             partition by searched.placement, searched.user_key, searched.event_at
             order by searched.trigger_rank, abs(searched.ends_at - occasions.ends_at - searched.typical_lag), occasions.ends_at
@@ -80,6 +83,7 @@ timed as (
         matches.trigger_at,
         matches.trigger_day,
         matches.category,
+        matches.next_at,
         matches.source_log,
         coalesce(matches.slot, impressions.slot) as lost_time,
         greatest(impressions.known_at, coalesce(matches.trigger_at + case when matches.slot = 0 then 1 else 0 end, impressions.known_at))
@@ -100,12 +104,14 @@ select
     event_day,
     slot,
     repeats,
+    cost,
     source_key,
     trigger_at,
     trigger_day,
     category,
     lost_time,
     time_zero,
+    coalesce(next_at < time_zero, false) as is_overtaken,
     {{ moment }} as moment,
     case
         when source_log = 'activity' and lost_time > 0 and time_zero > event_at

@@ -75,15 +75,21 @@ kept as (
     having count(near.lag) < {{ design.timed_pairs }} / 100
 ),
 
+served as (
+    select distinct
+        subjects.subject_id,
+        days.event_day
+    from subjects
+    inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days on subjects.log_name = days.log_name and subjects.event_name = days.event_name
+),
+
 source_sizes as (
     select
-        subjects.subject_id,
+        served.subject_id,
         days.log_name as source_log,
         {{ adlift._source_name('days') }} as source_name,
         sum(days.distinct_events) as source_events
-    from subjects
-    inner join {{ ref('adlift', 'adlift_stg_log_days') }} as served
-        on subjects.log_name = served.log_name and subjects.event_name = served.event_name
+    from served
     inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days on served.event_day = days.event_day
     group by 1, 2, 3 -- noqa: AM06
 )

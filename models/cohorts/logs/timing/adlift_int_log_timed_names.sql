@@ -1,6 +1,7 @@
 -- One row per name whose timing is measured: the studies' placements and outcomes, and the largest
 -- other placements, whose impressions are features. Only days that the other logs cover count.
--- Key: subject_id.
+-- A portfolio's rare placements are one subject.
+-- Key: log_name, event_name.
 {% if not adlift._is_needed('log') %}
 {{ adlift._no_rows('0 as subject_id') }}
 {% else %}
@@ -24,10 +25,12 @@ covered as (
 ),
 
 named as (
-    select distinct
+    select
         log_name,
-        event_name
+        event_name,
+        bool_and(is_pooled) as is_pooled
     from {{ ref('adlift', 'adlift_stg_log_names') }}
+    group by log_name, event_name
 ),
 
 sizes as (
@@ -37,6 +40,7 @@ sizes as (
         covered.first_day,
         covered.last_day,
         count(named.event_name) > 0 as is_named,
+        case when bool_and(named.is_pooled) then null else days.event_name end as subject,
         sum(days.distinct_events) as events,
         row_number() over (partition by days.log_name order by sum(days.distinct_events) desc, days.event_name) as size_rank
     from {{ ref('adlift', 'adlift_stg_log_days') }} as days
@@ -47,14 +51,14 @@ sizes as (
 )
 
 select
-    cast(row_number() over (order by sizes.log_name, sizes.event_name) as integer) as subject_id,
+    cast(dense_rank() over (order by sizes.log_name, sizes.subject) as integer) as subject_id,
     sizes.log_name,
     sizes.event_name,
     sizes.first_day,
     sizes.last_day,
     zones.zone,
     zones.has_zone,
-    least(1, {{ design.timed_events }}e0 / sizes.events) as draw_rate,
+    least(1, {{ design.timed_events }}e0 / sum(sizes.events) over (partition by sizes.log_name, sizes.subject)) as draw_rate,
     (select count(*) from {{ ref('adlift', 'adlift_stg_log_ids') }}) as users
 from sizes
 inner join zones on sizes.log_name = zones.log_name

@@ -1,0 +1,1 @@
+{{ adlift._result() }}

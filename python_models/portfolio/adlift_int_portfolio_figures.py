@@ -1,0 +1,22 @@
+"""One row for each portfolio's measure, placement and figure. stages/portfolio.py lists the figures.
+
+Key: comparison_id, measure, figure, bin_from, age_from, other_id.
+"""
+
+from typing import Any
+
+from adlift.session import connect
+from adlift.stages import portfolio
+
+
+def model(dbt: Any, session: Any) -> Any:
+    dbt.config(materialized="adlift_table")
+    comparisons = dbt.ref("adlift", "adlift_int_comparisons")
+    measures = dbt.ref("adlift", "adlift_int_measures")
+    measurements = dbt.ref("adlift", "adlift_int_measurements")
+    thresholds = dbt.ref("adlift", "adlift_stg_thresholds")
+    experiments = dbt.ref("adlift", "adlift_int_experiments")
+    sums = dbt.ref("adlift", "adlift_int_portfolio_sums")
+    return portfolio.solve(
+        connect(session), comparisons, measures, measurements, thresholds, experiments, sums
+    )

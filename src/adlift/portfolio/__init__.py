@@ -1,0 +1,1 @@
+"""G-estimation of what each impression of a portfolio does. docs/method.md has the equations."""
