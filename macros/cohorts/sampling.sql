@@ -6,6 +6,10 @@
         'draws_per_converter': 40,
         'training_rows': 200000,
         'training_cells': 10000000,
+        'least_portfolio_training_rows': 30000,
+        'portfolio_chances_per_training_row': 50,
+        'portfolio_draws': 1500000,
+        'portfolio_draws_per_converter': 12,
         'least_training_zeros': 20000,
         'training_zeros_per_converter': 15,
     }) }}

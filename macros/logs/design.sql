@@ -25,7 +25,6 @@
         'controls_per_impression': 20,
         'unthinned_placements': 4,
         'ticks_per_impression': 4,
-        'portfolio_draws_per_converter': 20,
         'ages': [1792, 896, 448, 224, 112, 56, 28, 14, 7, 3, 1],
         'frequencies': [32, 16, 8, 4, 2, 1],
     }) }}

@@ -8,6 +8,7 @@ with read_rates as (
     select
         arms.comparison_id,
         arms.is_exposed,
+        arms.kind <> 'table' as is_of_logs,
         least(arms.draw_rate, greatest(
             {{ sizes.least_units }}e0,
             case when arms.is_large then {{ sizes.cells_if_sampled }}e0 else {{ sizes.cells }}e0 end / arms.features
@@ -21,6 +22,7 @@ drawn as (
     select
         units.comparison_id,
         units.is_exposed,
+        read_rates.is_of_logs,
         weighted.weight / weighted.backscale as weight,
         units.numbers,
         units.labels
@@ -31,12 +33,17 @@ drawn as (
     where units.draw < read_rates.read_rate
 ),
 
+-- In logs nearly every age and amount is distinct. Three digits of a fraction leave few to sort.
+{% set unit = 'power(10e0, floor(log10(abs(cell))) - 2)' %}
+{% set rounded = 'case when is_of_logs and cell <> floor(cell) then round(cell / ' ~ unit ~ ') * ' ~ unit ~ ' else cell end' %}
+
 {% for type in ['number', 'label'] %}
+    {% set cell = rounded if type == 'number' else 'cell' %}
     {{ type }}_tallies as (
         select
             comparison_id,
             slot,
-            cell,
+            {{ cell }} as cell,
             {% for arm, in_arm in {'exposed': 'is_exposed', 'control': 'not is_exposed'}.items() %}
                 count(*) filter (where {{ in_arm }}) as {{ arm }}_units,
                 sum(case when {{ in_arm }} then weight else 0 end) as {{ arm }}_weight,
@@ -46,11 +53,12 @@ drawn as (
             select
                 comparison_id,
                 is_exposed,
+                is_of_logs,
                 weight,
                 {{ adlift._explode(type ~ 's', 'slot', 'cell') }}
             from drawn
         ) as cells
-        group by comparison_id, slot, cell
+        group by 1, 2, 3 -- noqa: AM06
     ),
 {% endfor %}
 

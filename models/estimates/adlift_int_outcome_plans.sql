@@ -20,10 +20,10 @@ select
     measures.outcome,
     measures.metric,
     measures.family,
-    least(1e0, arms.training_rows / greatest(tallies.converters, 1)) as nonzero_rate,
+    least(1e0, arms.outcome_training_rows / greatest(tallies.converters, 1)) as nonzero_rate,
     least(
         arms.draw_rate,
-        arms.training_rows / greatest(arms.units - tallies.converters, 1),
+        arms.outcome_training_rows / greatest(arms.units - tallies.converters, 1),
         -- Beside a few converters, ever more zeros teach a model next to nothing.
         case
             when not arms.is_large then 1e0

@@ -177,14 +177,14 @@ select
     sizes.control_users,
     case when periods.design = 'exposure' then sizes.exposed_users else coalesce(reach.users, 0) end as exposed_users,
     coalesce(reach.impressions, 0) as impressions,
-    {% set design, least = adlift._log_design(), adlift._sampling().least_draws %}
+    {% set sampling = adlift._sampling() %}
     {% for side in ['exposed', 'control'] %}
         sizes.{{ side }}_units,
         case
             -- An unserved chance without a conversion says little, so even a dense outcome needs only some.
             when periods.design = 'impressions' then least(1, greatest(
-                {{ least }}e0 * least(1, 2e0 * {{ design.unthinned_placements }} / periods.placements),
-                {{ design.portfolio_draws_per_converter * (2 if side == 'exposed' else 1) }}e0
+                {{ sampling.portfolio_draws }}e0 / greatest(periods.placements, 5),
+                {{ sampling.draws_per_converter if side == 'exposed' else sampling.portfolio_draws_per_converter }}e0
                 * most_informative.exposed_converters * sizes.exposed_units / greatest(sizes.exposed_users, 1)
             ) / greatest(sizes.{{ side }}_units, 1))
             else {{ adlift._draw_rate('sizes.' ~ side ~ '_units', 'sizes.exposed_units + sizes.control_units', 'coalesce(most_informative.information, 0)') }}

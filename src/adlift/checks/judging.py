@@ -25,7 +25,7 @@ def disagreements(troubles: list[Row]) -> list[Row]:
 
 
 def of_a_part(arm: str, troubles: list[Row]) -> list[Row]:
-    """What the whole of a portfolio takes over from a placement. One that fails is no part of it."""
+    """What a portfolio's total takes over from a placement. One that fails is no part of it."""
     if any(row["status"] == "fail" for row in troubles):
         return []
     return [

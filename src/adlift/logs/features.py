@@ -62,6 +62,8 @@ def past_statistics(study: Row, signals: list[Row]) -> list[Statistic]:
             spans = ["last 4 weeks"]
             if row["is_own"]:
                 spans = ["last week", window_name, "last 4 weeks", "last 13 weeks"]
+                # A running placement is often paused by a purchase.
+                spans = ["last day", *spans] if study["design"] == "impressions" else spans
             counts = {"activity": _RECENT, "outcomes": [*spans, "count"]}.get(row["log_name"])
             if row["log_name"] == "impressions" and study["design"] == "impressions":
                 counts = ["last day", window_name, "count"] if row["is_own"] else [window_name]

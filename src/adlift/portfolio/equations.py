@@ -1,5 +1,5 @@
 """Finds each cell's log effect: that at which what would have happened anyway no longer follows
-the surprise of being served. A placement with a holdout must add up to the holdout's figure instead.
+the surprise of being served. A placement with a holdout must add up to its figure instead.
 """
 
 from dataclasses import dataclass

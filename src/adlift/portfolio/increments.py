@@ -1,4 +1,4 @@
-"""What the period's impressions added, shared among their cells by each one's part of the log lift."""
+"""What the period's impressions added, shared among their cells by their parts of the log lift."""
 
 import numpy as np
 from scipy.special import exprel
