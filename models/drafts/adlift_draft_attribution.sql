@@ -21,9 +21,7 @@ with effects as (
     inner join {{ measures }} as measures on links.study_id = measures.comparison_id and links.outcome = measures.outcome
     inner join {{ ref('adlift', 'adlift_int_portfolio_figures') }} as cells
         on links.comparison_id = cells.comparison_id and measures.measure = cells.measure and cells.figure = 'cell'
-    where
-        links.frequency between cells.bin_from and coalesce(cells.bin_to, links.frequency)
-        and links.age >= cells.age_from and coalesce(links.age < cells.age_to, true)
+    where links.level = cells.level and links.frequency = cells.bin_from and links.age = cells.age
     group by 1, 2, 3, 4, 5, 6, 7, 8 -- noqa: AM06
 ),
 

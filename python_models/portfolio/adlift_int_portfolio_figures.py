@@ -1,6 +1,6 @@
 """One row for each portfolio's measure, placement and figure. stages/portfolio.py lists the figures.
 
-Key: comparison_id, measure, figure, bin_from, age_from, other_id.
+Key: comparison_id, measure, figure, bin_from, level, age, other_id.
 """
 
 from typing import Any

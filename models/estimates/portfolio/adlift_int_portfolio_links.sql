@@ -1,6 +1,6 @@
 -- One row per conversion of a portfolio and cell that has impressions or chances in the window before it.
--- A cell is a placement, a frequency and an `age`: the least of the bin of days from the impression on.
--- Key: study_id, outcome, user_key, occurs_at, comparison_id, frequency, age.
+-- A cell is a placement, a level, a frequency and an `age`: the least of the bin of days from the impression on.
+-- Key: study_id, outcome, user_key, occurs_at, comparison_id, level, frequency, age.
 {{ config(enabled=adlift._is_needed('log')) }}
 
 with totals as (
@@ -36,6 +36,7 @@ select
     conversions.user_key,
     conversions.occurs_at,
     steps.comparison_id,
+    steps.level,
     steps.frequency,
     case
         {% for days in adlift._log_design().ages %}
@@ -54,4 +55,4 @@ select
 from conversions
 inner join steps on conversions.comparison_id = steps.study_id and conversions.user_key = steps.user_key and conversions.span = steps.span
 where conversions.occurs_at - steps.time_zero between 0 and conversions.window_length - 1
-group by 1, 2, 3, 4, 5, 6, 7 -- noqa: AM06
+group by 1, 2, 3, 4, 5, 6, 7, 8 -- noqa: AM06

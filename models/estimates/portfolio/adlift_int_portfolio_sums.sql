@@ -1,9 +1,9 @@
 -- All that the equations of a portfolio's measure need of each user, in rows of three parts:
 --   link        a row of adlift_int_portfolio_links, with the conversion's `amount`
---   forecast    the `surprise` and `served` of a placement's chances at one frequency, each times the
---               outcome that was expected in its window
+--   forecast    the `surprise` and `served` of a placement's chances at one level and frequency, each
+--               times the outcome that was expected in its window
 --   experiment  the user's influence on what a placement's holdout says that it added, as `amount`
--- Key: study_id, measure, cluster_id, part, occurs_at, comparison_id, frequency, age.
+-- Key: study_id, measure, cluster_id, part, occurs_at, comparison_id, level, frequency, age.
 {{ config(materialized='adlift_view') }}
 
 {% if not adlift._is_needed('log') %}
@@ -16,6 +16,7 @@ select
     'link' as part,
     links.occurs_at,
     links.comparison_id,
+    links.level,
     links.frequency,
     links.age,
     case when measures.metric = 'value' then links.amount else links.conversions end as amount,
@@ -35,6 +36,7 @@ select
     'forecast' as part,
     0 as occurs_at,
     steps.comparison_id,
+    steps.level,
     steps.frequency,
     {% for column in ['age', 'amount', 'earlier', 'during', 'later'] %}
         0 as {{ column }},
@@ -43,7 +45,7 @@ select
     sum(greatest(steps.surprise, 0) * terms.control_prediction) as served
 from {{ ref('adlift', 'adlift_int_portfolio_steps') }} as steps
 inner join {{ ref('adlift', 'adlift_int_terms') }} as terms on steps.comparison_id = terms.comparison_id and steps.unit_id = terms.unit_id
-group by steps.study_id, terms.measure, terms.cluster_id, steps.comparison_id, steps.frequency
+group by steps.study_id, terms.measure, terms.cluster_id, steps.comparison_id, steps.level, steps.frequency
 union all
 select
     experiments.study_id,
@@ -52,6 +54,7 @@ select
     'experiment' as part,
     0 as occurs_at,
     experiments.tested_id as comparison_id,
+    0 as level,
     0 as frequency,
     0 as age,
     influences.on_difference * experiments.reach as amount,

@@ -209,7 +209,7 @@ CHECKS = {
         in_cell=f"An adjusted rate lies outside its possible range {_MERGE}.",
     ),
     "stability": Check(
-        0.5,
+        0.3,
         1,
         lambda f: (
             "The logs hardly tell this placement's effect from the rest, so the figure is "

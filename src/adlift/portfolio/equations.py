@@ -50,14 +50,14 @@ class Anyway:
 def solve(sums: Sums, cells: Cells, anchors: dict[int, float]) -> Solution:
     effects = np.zeros(len(cells))
     for _ in range(MOST_STEPS):
-        solution = _stepped(sums, cells, anchors, effects)
+        solution = stepped(sums, cells, anchors, effects)
         if solution.is_settled:
             break
         effects = solution.effects
     return solution
 
 
-def _stepped(sums: Sums, cells: Cells, anchors: dict[int, float], effects: Floats) -> Solution:
+def stepped(sums: Sums, cells: Cells, anchors: dict[int, float], effects: Floats) -> Solution:
     """One step of Newton's method."""
     observed, served, impressions, expected, expected_served, added = np.zeros((6, len(cells)))
     slopes, added_slopes = np.zeros((2, len(cells), len(cells)))

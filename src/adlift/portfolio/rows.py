@@ -6,14 +6,14 @@ days_since  for one bin: `incremental`, and the `log_amplifier` of one impressio
 frequency   the same
 stability   the variance of the total's `log_amplifier`
 part        none: the placement is part of the whole portfolio's figure
-cell        the `log_amplifier` behind that figure, at a frequency (`bin_`) and an age
+cell        the `log_amplifier` behind that figure, at a `level`, frequency (`bin_from`) and `age`
 contrast    the `covariance` of its increment with that of the placement `other_id`
 """
 
 import math
 from collections.abc import Iterator
-from itertools import product
 
+import pandas as pd
 import pyarrow as pa
 
 from adlift.portfolio.figures import Figure, Figures
@@ -22,7 +22,7 @@ from adlift.warehouse import Row
 SCHEMA = pa.schema(
     dict.fromkeys(["comparison_id", "measure"], pa.int32())
     | {"figure": pa.string()}
-    | dict.fromkeys(["bin_from", "bin_to", "age_from", "age_to", "other_id"], pa.int32())
+    | dict.fromkeys(["bin_from", "bin_to", "level", "age", "other_id"], pa.int32())
     | dict.fromkeys(["incremental", "variance", "followed", "followed_variance"], pa.float64())
     | dict.fromkeys(["covariance", "log_amplifier", "log_amplifier_variance"], pa.float64())
 )
@@ -49,7 +49,10 @@ def of_placement(figures: Figures, placement: int, is_tested: bool) -> Iterator[
             }
 
 
-def of_whole(figures: Figures, study_id: int, is_tested: bool) -> Iterator[Row]:
+def of_whole(
+    figures: Figures, study_id: int, is_tested: bool, finest: pd.DataFrame
+) -> Iterator[Row]:
+    """`finest` lists the cells as SQL knows them, before they were merged."""
     cells = figures.cells
     yield from _totals(figures, study_id, figures.added_by_all(), figures.followed(None), is_tested)
     added = {placement: figures.added(cells.holding(placement)) for placement in cells.placements}
@@ -59,17 +62,11 @@ def of_whole(figures: Figures, study_id: int, is_tested: bool) -> Iterator[Row]:
         for other_id, other in added.items():
             covariance = figures.covariance(own, other)
             yield key | {"figure": "contrast", "other_id": other_id, "covariance": covariance}
-        bins = product(cells.bins(placement, "frequency"), cells.bins(placement, "age"))
-        effects = figures.solution.effects[cells.holding(placement) > 0]
-        for ((least, next_least), ages), effect in zip(bins, effects, strict=True):
-            yield {
-                **key,
-                "figure": "cell",
-                "bin_from": least,
-                "bin_to": next_least and next_least - 1,
-                **dict(zip(("age_from", "age_to"), ages, strict=True)),
-                "log_amplifier": effect,
-            }
+
+    known = finest[finest["comparison_id"].isin(cells.placements)]
+    effects = figures.solution.effects[cells.of(known)]
+    rows = known.rename(columns={"frequency": "bin_from"})
+    yield from rows.assign(figure="cell", log_amplifier=effects).to_dict("records")
 
 
 def unsteadiness(figures: Figures, added: Figure, followed: Figure) -> float:

@@ -9,8 +9,9 @@ import pandas as pd
 
 from adlift.portfolio import rows
 from adlift.portfolio.cells import Cells, count_events
-from adlift.portfolio.equations import solve
+from adlift.portfolio.equations import Solution, solve
 from adlift.portfolio.figures import Figures
+from adlift.portfolio.levels import uneven_placements
 from adlift.portfolio.sums import Sums
 from adlift.warehouse import Row
 
@@ -44,22 +45,35 @@ class PortfolioMeasure:
             if figures and placement in _placements(figures):
                 yield from rows.of_placement(figures, placement, placement in held)
         if final:
-            yield from rows.of_whole(final, self.study_id, self.study_id in self.tested)
+            yield from rows.of_whole(
+                final,
+                self.study_id,
+                self.study_id in self.tested,
+                self._events.index.to_frame(index=False),
+            )
 
     @cached_property
     def _events(self) -> pd.Series:
         return count_events(self.sums)
+
+    def _solved(self, placements: list[int], anchors: dict[int, float]) -> Solution:
+        plain = solve(self.sums, Cells.merged(self._events, placements, anchors, []), anchors)
+        uneven = uneven_placements(self.sums, self._events, plain) if plain.is_settled else []
+        if not uneven:
+            return plain
+        return solve(self.sums, Cells.merged(self._events, placements, anchors, uneven), anchors)
 
     def _steady(
         self, placements: list[int], anchors: dict[int, float]
     ) -> tuple[Figures | None, dict[int, float]]:
         """One that the logs cannot pin down would spoil the rest, so it is left out, with its
         unsteadiness. Its effect is then part of what happens anyway."""
-        with_events = {*self._events.index.get_level_values(0), *anchors}
+        with_events = {*self._events[self._events > 0].index.get_level_values(0), *anchors}
         left_out = {each: rows.UNSETTLED for each in placements if each not in with_events}
         while kept := [each for each in placements if each not in left_out]:
-            cells = Cells.merged(self._events, kept, anchors)
-            solution = solve(self.sums, cells, {k: v for k, v in anchors.items() if k in kept})
+            anchors = {each: added for each, added in anchors.items() if each in kept}
+            solution = self._solved(kept, anchors)
+            cells = solution.cells
             if not solution.is_settled:
                 wildest = cells.placement[np.abs(solution.effects).argmax()]
                 left_out[cells.placements[wildest]] = rows.UNSETTLED

@@ -49,7 +49,7 @@ SITES = {
         {"banner": Placement(0.35, 0.7, 0.4), "idle": Placement(0.2, 0.5, 0)},
         pages_a_visit=10,
         visits=1,
-        appetite=0.002,
+        appetite=0.01,
     ),
     "many_ads": Site(
         {
