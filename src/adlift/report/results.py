@@ -1,12 +1,15 @@
-"""Reads result tables, from the warehouse of a dbt project or from an export folder."""
+"""Reads result tables, from the target of a dbt project, a DuckDB file or an export folder."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
+
+from adlift.remote import REMOTES, Remote, connected
+from adlift.terminal import CommandError, one_line
+from adlift.user_project import UserProject
 
 Row = dict[str, Any]
 Results = dict[str, list[Row]]
@@ -15,7 +18,7 @@ Results = dict[str, list[Row]]
 DEMO_TRUTH = "demo_truth"
 
 
-class ResultsError(Exception):
+class ResultsError(CommandError):
     """Why there is nothing to show, in a sentence for the user."""
 
 
@@ -35,53 +38,39 @@ def read_export(folder: Path, names: Iterable[str]) -> Results:
             for name, file in files.items()
         }
     except (OSError, ValueError) as error:
-        raise ResultsError(f'cannot read the export in "{run}": {_one_line(error)}') from error
+        raise ResultsError(f'cannot read the export in "{run}": {one_line(error)}') from error
 
 
-def read_project(dbt_options: dict[str, str], schema: str | None, names: Iterable[str]) -> Results:
-    """`dbt_options` are dbt's own: project_dir, profiles_dir, profile, target and vars."""
-    credentials = _credentials(dbt_options)
+def read_project(project: UserProject, schema: str | None, names: Iterable[str]) -> Results:
+    credentials = project.profile.credentials
+    if credentials.type in REMOTES:
+        with connected(credentials, schema) as remote:
+            return read_remote(remote, names)
     if credentials.type not in _READERS:
         raise ResultsError(
             f"results cannot be read from a target of type {credentials.type}; "
-            "choose another with --target, or read an export with --export"
+            "choose another with --target, or give --database or --export"
         )
     return _READERS[credentials.type](credentials, schema or credentials.schema, names)
 
 
-def _credentials(dbt_options: dict[str, str]) -> Any:
-    # dbt takes seconds to import, and an export does not need it.
-    from click import ClickException
-    from dbt.cli.flags import Flags
-    from dbt.cli.types import Command
-    from dbt.config.runtime import load_profile
-    from dbt.flags import set_flags
-    from dbt_common.context import set_invocation_context
-    from dbt_common.exceptions import DbtBaseException
+def read_database(path: Path, schema: str | None, names: Iterable[str]) -> Results:
+    """Of a DuckDB file that belongs to no dbt project."""
+    return _read_file(str(path), None, schema or "main", names, "adlift run")
 
-    set_invocation_context(os.environ)
-    try:
-        flags = Flags.from_dict(Command.RUN, dbt_options)
-        set_flags(flags)  # type: ignore[no-untyped-call]
-        if not Path(flags.PROJECT_DIR, "dbt_project.yml").is_file():
-            raise ResultsError(
-                f'"{flags.PROJECT_DIR}" is not a dbt project; call adlift in yours, '
-                "or give --project-dir or --export"
-            )
-        profile = load_profile(str(flags.PROJECT_DIR), flags.VARS, flags.PROFILE, flags.TARGET)
-    except ClickException as error:
-        raise ResultsError(
-            f"dbt cannot find a project and its profile ({_one_line(error)}); "
-            "call adlift where you call dbt, or give --project-dir and --profiles-dir, or --export"
-        ) from error
-    except DbtBaseException as error:
-        raise ResultsError(f"dbt cannot load the profile: {_one_line(error)}") from error
-    return profile.credentials
+
+def read_remote(remote: Remote, names: Iterable[str]) -> Results:
+    with remote.explaining(f"cannot read the results in {remote}"), remote.reading():
+        present = remote.tables()
+        if "adlift_lift" not in present:
+            raise ResultsError(f"{remote} holds no results; call adlift run first")
+        return {
+            name: remote.fetch(table).to_pylist() if (table := f"adlift_{name}") in present else []
+            for name in names
+        }
 
 
 def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results:
-    import duckdb
-
     attached = next(
         (db for db in credentials.attach or [] if db.alias == credentials.database), None
     )
@@ -91,37 +80,49 @@ def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results
             "the profile's database lives in memory and ends with the run; "
             "give it a path, or set the var adlift_export and use --export"
         )
+    return _read_file(path, attached, schema, names, "dbt run")
+
+
+def _read_file(path: str, attached: Any, schema: str, names: Iterable[str], maker: str) -> Results:
+    """`attached` is how a profile attaches it, if one does. `maker` is the command that fills it."""
+    import duckdb
+
     if ":" not in path and not Path(path).exists():
-        raise ResultsError(f'there is no database at "{Path(path).resolve()}"; call dbt run first')
+        raise ResultsError(f'there is no database at "{Path(path).resolve()}"; call {maker} first')
     try:
         with duckdb.connect() if attached else duckdb.connect(path, read_only=True) as connection:
             if attached:
                 options = {**(attached.options or {}), "read_only": True}
                 connection.execute(replace(attached, read_only=False, options=options).to_sql())
+                connection.execute(f"use {_quoted(attached.alias)}")
+            ((database,),) = connection.execute("select current_database()").fetchall()
             found = connection.execute(
                 "select lower(table_schema), table_name from information_schema.tables "
                 "where table_catalog = ? and starts_with(table_name, 'adlift_')",
-                [credentials.database],
+                [database],
             ).fetchall()
             if (schema.lower(), "adlift_lift") not in found:
-                raise ResultsError(_not_in_schema(path, schema, found))
+                raise ResultsError(_not_in_schema(path, schema, found, maker))
 
             def rows(name: str) -> list[Row]:
                 place = _schema_of(name, schema)
                 if (place.lower(), f"adlift_{name}") not in found:
                     return []
-                parts = (credentials.database, place, f"adlift_{name}")
-                table = ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+                table = ".".join(map(_quoted, (database, place, f"adlift_{name}")))
                 return list(connection.sql(f"select * from {table}").to_arrow_table().to_pylist())
 
             return {name: rows(name) for name in names}
     except duckdb.Error as error:
         if "lock" in str(error).lower().split():
             raise ResultsError(
-                f'"{path}" is locked by another program, probably a dbt run; '
+                f'"{path}" is locked by another program, probably a run; '
                 "wait for it to end, or read an export with --export"
             ) from error
-        raise ResultsError(f'cannot read "{path}": {_one_line(error)}') from error
+        raise ResultsError(f'cannot read "{path}": {one_line(error)}') from error
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def _read_spark(credentials: Any, schema: str, names: Iterable[str]) -> Results:
@@ -133,7 +134,7 @@ def _read_spark(credentials: Any, schema: str, names: Iterable[str]) -> Results:
     try:
         spark = start_session(credentials)
     except DbtBaseException as error:
-        raise ResultsError(_one_line(error)) from error
+        raise ResultsError(one_line(error)) from error
 
     def rows(name: str) -> list[Row]:
         table = f"`{_schema_of(name, schema)}`.adlift_{name}"
@@ -146,16 +147,12 @@ def _schema_of(name: str, schema: str) -> str:
     return f"{schema}_adlift_work" if name == DEMO_TRUTH else schema
 
 
-def _not_in_schema(path: str, schema: str, tables: list[tuple[str, str]]) -> str:
+def _not_in_schema(path: str, schema: str, tables: list[tuple[str, str]], maker: str) -> str:
     others = sorted(place for place, table in tables if table == "adlift_lift")
     remedy = f"there are some in {', '.join(others)}: give --target or --schema"
     return f'the schema {schema} of "{path}" holds no results; ' + (
-        remedy if others else "call dbt run first"
+        remedy if others else f"call {maker} first"
     )
-
-
-def _one_line(error: Exception) -> str:
-    return " ".join(str(getattr(error, "msg", error)).split()).rstrip(".")
 
 
 _READERS: dict[str, Callable[[Any, str, Iterable[str]], Results]] = {

@@ -1,0 +1,16 @@
+adlift:
+  target: duckdb
+  outputs:
+    duckdb:
+      type: duckdb
+      path: "{{ env_var('ADLIFT_DATABASE', 'adlift.duckdb') }}"
+      threads: 2
+      plugins:
+        - module: adlift.lock_message
+      config_options:
+        # Past this DuckDB spills to disk. Left alone, it takes 80% of the machine.
+        memory_limit: "{{ env_var('ADLIFT_MEMORY_LIMIT', '2GB') }}"
+        preserve_insertion_order: false
+      settings:
+        # For your own SQL on times with a zone. adlift's reads adlift_timezone.
+        TimeZone: UTC
