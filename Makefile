@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
+COMPILE := uv pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet
+LOCK := $(COMPILE) pyproject.toml
 
 .PHONY: setup run test test-install lint benchmark lock
 
@@ -39,5 +40,8 @@ benchmark: setup
 lock:
 	$(LOCK) --extra duckdb --extra gci --group dev --output-file requirements.lock
 	$(LOCK) --extra duckdb --extra spark --group engines --output-file requirements-spark.lock
+	$(LOCK) --extra postgres --extra snowflake --extra bigquery --group warehouses --output-file requirements-warehouses.lock
+	$(COMPILE) --group snowflake-emulator --output-file requirements-snowflake-emulator.lock
+	$(COMPILE) --group bigquery-emulator --output-file requirements-bigquery-emulator.lock
 
 include engines.mk

@@ -1,7 +1,7 @@
 # Spark and PostgreSQL. They have an environment of their own, since pyspark needs an older pandas.
 ENGINES_BIN := .venv-spark/bin
 
-.PHONY: setup-spark run-spark test-spark test-postgres
+.PHONY: setup-spark run-spark test-spark test-postgres test-warehouses
 
 setup-spark: .venv-spark/installed
 
@@ -21,3 +21,18 @@ test-spark: setup-spark
 
 test-postgres: setup-spark
 	$(ENGINES_BIN)/pytest tests/postgres
+
+# `adlift run` on PostgreSQL and the two emulators, each of which needs its own environment.
+.venv-%-emulator/installed: requirements-%-emulator.lock
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --no-deps --requirement $< --quiet
+	touch $@
+
+.venv-warehouses/installed: pyproject.toml requirements-warehouses.lock
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --no-deps --requirement requirements-warehouses.lock --quiet
+	$(@D)/bin/pip install --no-deps --editable . --quiet
+	touch $@
+
+test-warehouses: .venv-warehouses/installed .venv-snowflake-emulator/installed .venv-bigquery-emulator/installed
+	tests/warehouses/on_loopback .venv-warehouses/bin/pytest tests/warehouses

@@ -9,8 +9,10 @@
 {% for name in invocation_args_dict.get('vars') or {} if (name | string).startswith('adlift_') %}{% do variables.setdefault(name, none) %}{% endfor %}
 
 {% if variables.adlift_studies and target.type not in ['duckdb', 'adlift_spark'] %}
+    {% set beside = 'keep them in a file for `adlift run studies.yml --target ' ~ target.name ~ '`' %}
+    {% set remedies = {'spark': 'change its type to adlift_spark', 'postgres': beside, 'snowflake': beside, 'bigquery': beside} %}
     {% do adlift._mistake('adlift_studies: studies need Python models, which adlift cannot run on a target of type ' ~ target.type ~ '; '
-        ~ ('change its type to adlift_spark' if target.type == 'spark' else 'run them on DuckDB or Spark') ~ ', or remove this var and use only the macros.') %}
+        ~ remedies.get(target.type, 'run them on DuckDB or Spark') ~ ', or remove this var and use only the macros.') %}
 {% endif %}
 {% if execute %}
     {% do adlift._check_materializations(graph.nodes.values() | selectattr('package_name', 'eq', 'adlift') | selectattr('resource_type', 'eq', 'model')) %}

@@ -45,6 +45,6 @@ def test_a_study_is_refused_before_any_work(built, dbt):
     studies = [study("mail", {"ref": "rate"})]
     output = dbt("build", "--vars", json.dumps({"adlift_studies": studies}), fails=True)
     assert output.count("studies need Python models") == 1
-    assert "run them on DuckDB or Spark" in output
+    assert "`adlift run studies.yml --target postgres`" in output
     assert "START" not in output
     assert "Traceback" not in output

@@ -17,12 +17,12 @@ def publish(
     folder: Path,
 ) -> None:
     """The result `history` gains its rows. The others are replaced, but for the studies `kept`."""
-    files = {name: _saved(rows, folder / f"{name}.parquet") for name, rows in results.items()}
+    files = {name: saved(rows, folder / f"{name}.parquet") for name, rows in results.items()}
     study, run_id = map(remote.own_name, ["study", "run_id"])
     with remote.writing():
         is_replaced = "true"
         if kept:
-            names = _saved(pa.table({"study": kept}).to_reader(), folder / "kept.parquet")
+            names = saved(pa.table({"study": kept}).to_reader(), folder / "kept.parquet")
             is_replaced = (
                 f"{study} is null or {study} not in (select {study} from {remote.stage(names)})"
             )
@@ -56,7 +56,8 @@ def _make_room(remote: Remote, name: str, schema: pa.Schema, exists: bool) -> No
         remote.add_columns(table, pa.schema(missing))
 
 
-def _saved(rows: pa.RecordBatchReader, file: Path) -> Path:
+def saved(rows: pa.RecordBatchReader, file: Path) -> Path:
+    """As Parquet, in the few types that every warehouse is given."""
     schema = pa.schema((field.name, _published_type(field.type)) for field in rows.schema)
     with pq.ParquetWriter(file, schema) as writer:
         for batch in rows:
@@ -69,4 +70,6 @@ def _published_type(kind: pa.DataType) -> pa.DataType:
         return pa.int64()
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return pa.float64()
+    if pa.types.is_large_string(kind) or pa.types.is_dictionary(kind):
+        return pa.string()
     return WALL_TIME if pa.types.is_timestamp(kind) else kind

@@ -1,0 +1,1 @@
+"""`adlift init`: guesses from the columns of some files what they hold."""
