@@ -9,7 +9,7 @@ import yaml
 
 from adlift import __version__
 from tests.consumer import MANUAL, Consumer, examples, publish
-from tests.tables import study
+from tests.tables import base_table, study
 
 INSTALL, RUN = examples("sh")
 FROM_GIT, FROM_WHEEL = re.findall(r"\| `(pip install .*)` \|", MANUAL)
@@ -179,6 +179,27 @@ def test_the_macros_can_be_had_alone(shop, configure):
     assert ran == {"model.shop.customers", "model.shop.raw_lift_by_segment"}
 
 
+def start_from_a_file(shop):
+    """The manual's first steps, in a folder that holds nothing but a CSV file."""
+    folder = shop.folder.with_name("no project")
+    folder.mkdir()
+    base_table().drop(columns="p").to_csv(folder / "spring mail.csv", index=False)
+    commands = "adlift init 'spring mail.csv'\nadlift run studies.yml\nadlift summary | head -1"
+    output = shop.shell(f"cd '{folder}'\nexport DBT_TARGET=elsewhere\n{commands}")
+    assert re.search(r"spring mail +converted +3\.33 +(1\.9|2\.0)\d .* pass", output)
+    assert len(output.splitlines()) < 15
+    written = {path.name for path in folder.iterdir()}
+    assert written == {"spring mail.csv", "studies.yml", "adlift.duckdb"}
+    return folder
+
+
+def test_the_installed_command_needs_no_dbt_project(shop, first_run):
+    carried = shop.site_packages / "adlift"
+    before = {path for path in carried.rglob("*") if "__pycache__" not in path.parts}
+    start_from_a_file(shop)
+    assert {path for path in carried.rglob("*") if "__pycache__" not in path.parts} == before
+
+
 @pytest.mark.install
 @pytest.mark.parametrize("origin", ["git", "wheel", "dbt_packages"])
 def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
@@ -192,6 +213,14 @@ def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
     shop.shell(RUN)
     assert shop.query("select study from analytics.campaigns_that_work") == [("spring_mail",)]
     assert "<svg" in (shop.folder / "report.html").read_text()
+
+    folder = start_from_a_file(shop)
+    shop.shell(f"cd '{folder}'\nadlift report")
+    assert "spring mail" in (folder / "report.html").read_text()
+    if origin == "dbt_packages":
+        shop.write("studies.yml", yaml.safe_dump({"adlift_studies": [study("direct", SOURCE)]}))
+        assert re.search(r"direct +converted +3\.33", shop.shell("adlift run"))
+        assert shop.query("select study from analytics.adlift_lift") == [("direct",)]
 
     neural = study("neural", SOURCE, learner="gci", click="clicked")
     shop.write("neural.yml", yaml.safe_dump({"adlift_studies": [neural]}))

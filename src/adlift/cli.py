@@ -97,7 +97,9 @@ def _home(options: argparse.Namespace) -> UserProject | Path:
     if options.database and (others := sorted(given.keys() - {"vars"})):
         raise CommandError(f"give either --database or {flag(others[0])}")
     return (
-        options.database or find_project(given) or Path(os.getenv("ADLIFT_DATABASE", "adlift.duckdb"))
+        options.database
+        or find_project(given)
+        or Path(os.getenv("ADLIFT_DATABASE", "adlift.duckdb"))
     )
 
 

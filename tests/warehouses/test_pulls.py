@@ -65,11 +65,11 @@ def test_rows_come_in_batches_and_a_cut_stream_is_an_error(postgres, tmp_path, m
 
 def test_all_inputs_are_of_one_moment_and_a_where_cannot_write(postgres, cursor):
     cursor.execute("create table growing as select 1 as n; create sequence counter")
-    with postgres.connected() as remote, pytest.raises(CommandError, match="read-only"):
-        with remote.explaining("failed"), remote.reading():
-            fields = remote.fields("growing")
-            cursor.execute("insert into growing values (2)")
-            assert remote.collect("growing", fields).to_pydict() == {"n": [1]}
+    with postgres.connected() as remote, remote.reading():
+        fields = remote.fields("growing")
+        cursor.execute("insert into growing values (2)")
+        assert remote.collect("growing", fields).to_pydict() == {"n": [1]}
+        with pytest.raises(CommandError, match="read-only"), remote.explaining("failed"):
             remote.collect("growing where nextval('counter') > 0", fields)
 
 

@@ -36,7 +36,7 @@ STUDY = {
     "outcomes": ["order", "Umsatz_€ %"],
     "features": ["signed up", "last_seen", "born", "is member", "group", "visits_*"],
     "segments": ["is member"],
-    "eligible": "\"signed up\" is null or \"signed up\" >= '2025-01-02 00:00:00+00'",
+    "eligible": '"signed up" is null or "signed up" >= \'2025-01-02 00:00:00+00\'',
     "learner": "logistic",
     "user_scores": True,
     "spend": 500,

@@ -148,7 +148,7 @@ class _Batches:
     def flush(self) -> None:
         if not self._text:
             return
-        # Arrow would take the start of a first cell for a byte order mark, so a line goes before it.
+        # After a blank line, Arrow cannot take the start of a cell for a byte order mark.
         text, self._text = b"\n" + self._text, bytearray()
         types = {
             str(number): WALL_TIME if kind == INSTANT else kind

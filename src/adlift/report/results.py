@@ -84,7 +84,7 @@ def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results
 
 
 def _read_file(path: str, attached: Any, schema: str, names: Iterable[str], maker: str) -> Results:
-    """`attached` is how a profile attaches it, if one does. `maker` is the command that fills it."""
+    """`attached` is how a profile attaches it, if one does. The command `maker` fills it."""
     import duckdb
 
     if ":" not in path and not Path(path).exists():

@@ -63,18 +63,18 @@ def plan_pulls(remote: Remote, manifest: Any, needs: Sequence[Need], folder: Pat
 def localised(variables: Variables, pulls: Sequence[Pull]) -> Variables:
     """The vars, with each pulled relation naming its file. Tried on the tables' columns alone, so
     that a mistake costs no pull."""
-    local: Variables = _unshared(variables)
+    local = _unshared(variables)
     local["adlift_studies"] = as_list(local["adlift_studies"])
     for pull in pulls:
         columns = pa.schema((field.name, field.type or pa.float64()) for field in pull.fields)
         pq.write_table(columns.empty_table(), pull.file)
         for need in pull.needs:
-            relation: Variables = reduce(getitem, need.keys, local)
+            relation = reduce(getitem, need.keys, local)
             for key in _DROPPED_KEYS:
                 relation.pop(key, None)
             relation["path"] = str(pull.file)
-    rehearse(local)
-    return local
+    rehearse(local, has_rows=False)
+    return dict(local)
 
 
 def download(remote: Remote, pulls: Sequence[Pull]) -> None:
@@ -84,7 +84,9 @@ def download(remote: Remote, pulls: Sequence[Pull]) -> None:
             raise MistakeError(need.place, f'"{_name(need.relation)}" has none of the columns')
         with remote.explaining(_failure(need)):
             rows = remote.download(pull.source, fields, pull.file)
-        tell(f"  {_name(need.relation)}: {rows:,} rows, {len(fields)} of {len(pull.fields)} columns")
+        tell(
+            f"  {_name(need.relation)}: {rows:,} rows, {len(fields)} of {len(pull.fields)} columns"
+        )
 
 
 def _unshared(value: Any) -> Any:

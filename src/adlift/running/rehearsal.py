@@ -1,11 +1,13 @@
 """Finds a wrong file or column before dbt starts, by the same look that the run will take."""
 
 import glob
+import re
 from pathlib import Path
 
 import duckdb
 
 from adlift.inputs.lookout import Lookout
+from adlift.mistakes import MistakeError
 from adlift.running.needs import needs_of
 from adlift.running.variables import Variables, invocation_of
 from adlift.staging.input_views import InputViews
@@ -13,10 +15,13 @@ from adlift.warehouse.duckdb import DuckDB
 
 # Larger files are not worth reading twice.
 MOST_BYTES = 10_000_000
+# Text gets its type from its rows. Without them, only these mistakes are certain.
+_OF_NAMES = re.compile('which is not a column|there is no column|cannot read "')
 
 
-def rehearse(variables: Variables) -> bool:
-    """Raises the first mistake. Returns whether it could look at the inputs."""
+def rehearse(variables: Variables, has_rows: bool = True) -> bool:
+    """Raises the first mistake. Returns whether it could look at the inputs. Unless `has_rows`,
+    some files are empty stand-ins."""
     paths = [need.relation.path for need in needs_of(invocation_of(variables).settings)]
     if any(path is None or "://" in path for path in paths):
         return False
@@ -28,7 +33,11 @@ def rehearse(variables: Variables) -> bool:
     if is_large and any(file.suffix != ".parquet" for file in files):
         return False
     with local_duckdb() as session:
-        InputViews(lookout_on(session, is_large), invocation_of(variables, is_large))
+        try:
+            InputViews(lookout_on(session, is_large), invocation_of(variables, is_large))
+        except MistakeError as mistake:
+            if (has_rows and not is_large) or _OF_NAMES.search(str(mistake)):
+                raise
     return True
 
 

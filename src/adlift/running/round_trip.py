@@ -32,11 +32,14 @@ def run_beside(
     if needs := [need for need in needs_of(run.settings) if need.relation.path is None]:
         tell(f"Pulling the inputs from the target {project.profile.target_name}")
         manifest = dbt.parse(project, variables)
-        with connected(credentials, schema) as remote:
-            with remote.explaining(f"cannot read from {remote.TITLE}"), remote.reading():
-                pulls = plan_pulls(remote, manifest, needs, dbt.scratch)
-                local = localised(variables, pulls)
-                download(remote, pulls)
+        with (
+            connected(credentials, schema) as remote,
+            remote.explaining(f"cannot read from {remote.TITLE}"),
+            remote.reading(),
+        ):
+            pulls = plan_pulls(remote, manifest, needs, dbt.scratch)
+            local = localised(variables, pulls)
+            download(remote, pulls)
 
     # The export must hold the warehouse's history, so it is made from there.
     dbt.run_embedded(local, database, "--exclude=adlift_int_exports")

@@ -29,6 +29,8 @@ def run_studies(
         dbt = Dbt(scratch, is_verbose)
         if isinstance(home, Path):
             refuse_dbt_names(variables)
+            if schema:
+                raise CommandError("--schema is for a dbt project's target; leave it out")
             if not home.parent.is_dir():
                 raise CommandError(f'there is no folder "{home.parent}" for the database')
             tell(f"Running the studies in {home}")

@@ -74,7 +74,9 @@ def survey(lookout: Lookout, path: str) -> Survey:
         opened = open_whole(lookout, "init", relation, names)
     columns = [column for column in opened.columns.values() if column.type != "other"]
     counts = [f"count(distinct {each.sql}) as levels_{n}" for n, each in enumerate(columns)]
-    (found,) = opened.look(f"select {', '.join(['count(*) as lines', *counts])} from {opened.source}")
+    (found,) = opened.look(
+        f"select {', '.join(['count(*) as lines', *counts])} from {opened.source}"
+    )
     if not found["lines"]:
         raise MistakeError("init", f'"{path}" has no rows')
     profiles = [
