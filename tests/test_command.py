@@ -124,10 +124,10 @@ def test_a_pull_takes_each_column_that_the_run_reads_and_no_other(folder):
     wide = pd.DataFrame(dict.fromkeys([*labels, "email"], "a") | {"event_at": [pd.Timestamp(0)]})
     wide = wide.assign(**dict.fromkeys([*numbers.split(), "unused"], 1))
     shared = {"features": ["visits_*", "years"], "segments": "region", "click": "tapped"}
-    shared |= {"eligible": "consent = 1 and 'email' <> '' -- unused"}
+    shared |= {"eligible": "consent = 1 and 'email' <> '' -- unused", "holdout": "bucket < 10"}
     mapped = {"columns": {"years": "age", "euros": {"sql": "cents / 100"}}}
     of_table = {"exposure": "got", "outcomes": ["bought", "euros"], "null_outcomes": "placebo"}
-    of_table |= {"propensity": "p", "item": "app"}
+    of_table |= {"propensity": "p", "item": "app", "score": {"path": "new.parquet"}}
     of_logs = {"name": "logs", "kind": "uplift", "placement": "a", "outcomes": "a"}
     logs = ["activity", "impressions", "outcomes", "audiences", "identities"]
     variables = {
@@ -155,6 +155,7 @@ def test_a_pull_takes_each_column_that_the_run_reads_and_no_other(folder):
     assert not {"email", "unused"} & {name for names in needed.values() for name in names}
     assert "absent.parquet" not in needed
     assert "currency" in needed["outcomes.parquet"]
+    assert needed["new.parquet"] == ["user_id", "app", "visits_a", "visits_b", "age"]
     assert needed["activity.parquet"] == ["category", "event_at", "user_id"]
 
 

@@ -73,9 +73,8 @@ def test_all_inputs_are_of_one_moment_and_a_where_cannot_write(postgres, cursor)
             remote.collect("growing where nextval('counter') > 0", fields)
 
 
-def test_log_studies_equal_the_run_on_files(postgres, tmp_path):
-    on_files = write("ad_log", tmp_path, 20_000).variables
-    on_files["adlift_studies"] = on_files["adlift_studies"][:1]
+def test_the_stores_portfolio_equals_the_run_on_files(postgres, tmp_path):
+    on_files = write("store", tmp_path, 3000).variables
     in_warehouse = dict(on_files)
     for var, relation in on_files.items():
         if var != "adlift_studies":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from adlift.inputs.columns import key_of
 from adlift.inputs.logs import _CURRENCY_COLUMNS, LOGS
-from adlift.inputs.opening import _names_in
+from adlift.inputs.opening import names_in
 from adlift.settings import Expression, Relation, Settings, Study, TableStudy
 
 
@@ -25,18 +25,12 @@ class Need:
         """Those of `present` that the studies use. Its `where` is not counted."""
         mapped = self.relation.columns
         computed = [each.sql for each in mapped.values() if isinstance(each, Expression)]
-        mentioned = _names_in("\n".join([*computed, *self.conditions]))
-        if re.search(r"(?i)\bcolumns\s*\(", "\n".join([*computed, *self.conditions])):
+        sql = "\n".join([*computed, *self.conditions])
+        if re.search(r"(?i)\bcolumns\s*\(", sql):
             # DuckDB's columns(...) picks by pattern.
             return list(present)
-        mentioned |= {key_of(theirs) for theirs in mapped.values() if isinstance(theirs, str)}
-        patterns = (re.escape(key_of(name)).replace(r"\*", ".*") for name in self.names if name)
-        is_named, hidden = re.compile("|".join(patterns)).fullmatch, set(map(key_of, mapped))
-        return [
-            name
-            for name in present
-            if (key := key_of(name)) in mentioned or (is_named(key) and key not in hidden)
-        ]
+        mentioned = names_in(sql) | {key_of(it) for it in mapped.values() if isinstance(it, str)}
+        return [each for each in present if key_of(each) in mentioned or _fits(each, self.names)]
 
 
 def needs_of(settings: Settings) -> list[Need]:
@@ -51,6 +45,10 @@ def _of_tables(settings: Settings) -> Iterator[Need]:
             measured = [study.exposure, study.propensity, study.click]
             names = [*describing, *measured, *study.outcomes, *study.null_outcomes, *study.segments]
             yield Need((*keys, "table"), study.place, study.table, names, _conditions(study))
+            if study.score:
+                inherited = {n: it for n, it in study.table.columns.items() if _fits(n, describing)}
+                score = study.score.model_copy(update={"columns": inherited | study.score.columns})
+                yield Need((*keys, "score"), f"{study.place}, score", score, describing)
 
 
 def _of_logs(settings: Settings) -> Iterator[Need]:
@@ -70,4 +68,9 @@ def _of_logs(settings: Settings) -> Iterator[Need]:
 
 
 def _conditions(study: Study) -> list[str]:
-    return [sql for sql in [study.eligible] if sql]
+    return [sql for sql in [study.eligible, *study.holdouts.values()] if sql]
+
+
+def _fits(column: str, names: Sequence[str | None]) -> bool:
+    patterns = (re.escape(key_of(name)).replace(r"\*", ".*") for name in names if name)
+    return bool(re.fullmatch("|".join(patterns), key_of(column)))

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from adlift.inputs.columns import key_of
-from adlift.inputs.opening import _enclosed, _names_in
+from adlift.inputs.opening import _enclosed, names_in
 from adlift.mistakes import MistakeError, suggestion
 from adlift.remote import Field, Remote
 from adlift.running.needs import Need
@@ -100,7 +100,7 @@ def _source(remote: Remote, table: str, relation: Relation) -> tuple[str, set[st
     """What follows `from`, and the keys of the columns that it adds only for `where` to see."""
     if relation.where is None:
         return table, set()
-    mentioned, added = _names_in(relation.where), {}
+    mentioned, added = names_in(relation.where), {}
     if wanted := {name: it for name, it in relation.columns.items() if key_of(name) in mentioned}:
         own = {key_of(field.name): field.name for field in remote.fields(table)}
         for name, theirs in wanted.items():

@@ -62,15 +62,15 @@ def input_line(name: str, survey: Survey) -> str:
 def log_study(inputs: dict[str, Survey]) -> list[str]:
     placements, outcomes = (_names(inputs, log) for log in ("impressions", "outcomes"))
     lines = [
-        f"  - name: {scalar(placements[0])}",
-        "    kind: uplift",
-        note(f"The commonest placements are {listed(placements)}.", 4),
-        f"    placement: {scalar(placements[0])}",
+        "  - name: all_ads",
+        line("    kind: portfolio", "every impression of every placement"),
+        line(f"    # placement: {listed(placements)}", "to measure only some"),
         note(f"The commonest outcomes are {listed(outcomes)}.", 4),
         f"    outcomes: {listed(outcomes[:1])}",
         line("    # null_outcomes: []", "what the ad cannot cause: a test of the method"),
         line("    last_days: 28", "or start: and end:"),
         line("    window_days: 7", "how long after the ad an outcome counts"),
+        line("    # margin: 0.3", "the share of revenue that is profit before ads"),
     ]
     if users := inputs.get("users"):
         user = users.first(*USER_ID)

@@ -48,6 +48,7 @@ def table_study(survey: Survey, name: str) -> list[str]:
         *lines,
         *feature_lines(rest),
         line("    # null_outcomes: []", "what the ad cannot cause: a test of the method"),
+        line("    # randomized: true", "if exposure itself was assigned at random"),
         line("    # segments: []", "columns by which to split the effect"),
         line("    # spend: 1000", "what the campaign cost"),
     ]
@@ -70,6 +71,8 @@ def feature_lines(columns: list[Profile]) -> list[str]:
 def _doubt(column: Profile) -> str:
     if column.levels < 2:
         return "left out: it never varies"
+    if column.is_called("(.*_)?(hold_?out|held_out|bucket)(_.*)?"):
+        return 'left out: if it marks a random holdout, use it in the key "holdout"'
     if column.is_called(_AFTERWARDS) or column.kind == "time":
         return "left out: it may be from after the ad"
     if column.kind == "unclear":
