@@ -2,11 +2,15 @@
 
 import datetime as dt
 from decimal import Decimal
+from types import SimpleNamespace
+from unittest.mock import create_autospec
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from google.api_core.exceptions import PermissionDenied
+from google.cloud.bigquery.table import RowIterator
 
 from adlift.remote.publishing import publish
 from adlift.terminal import CommandError
@@ -156,3 +160,21 @@ def test_the_history_gains_rows_and_columns_and_a_failed_swap_changes_nothing(sh
     with pytest.raises(CommandError, match="failed"):
         send("3", old=["not a number"])
     assert stored() == expected
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+def test_bigquery_reads_by_its_storage_api_unless_that_is_forbidden(bigquery, capsys, is_allowed):
+    """The emulator has no such API, so the rows come from a mock with the client's signatures."""
+
+    def batches(bqstorage_client=None, **_):
+        if bqstorage_client and not is_allowed:
+            raise PermissionDenied("readsessions.create")
+        yield from ["fast", "fast"] if bqstorage_client else ["slow"]
+
+    rows = create_autospec(RowIterator, instance=True)
+    rows.to_arrow_iterable.side_effect = batches
+    with bigquery.connected() as remote:
+        remote._may_use_storage = True
+        found = list(remote._batches(SimpleNamespace(result=lambda: rows)))
+    assert found == (["fast", "fast"] if is_allowed else ["slow"])
+    assert ("more slowly" in capsys.readouterr().err) != is_allowed

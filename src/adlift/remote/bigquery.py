@@ -94,7 +94,10 @@ class BigQuery(Remote):
 
     def _batches(self, job: Any) -> Iterator[pa.RecordBatch]:
         if self._may_use_storage:
-            reader = BigQueryReadClient(credentials=self._handle._credentials)
+            reader = BigQueryReadClient(
+                credentials=self._handle._credentials,
+                client_options={"quota_project_id": self._credentials.quota_project},
+            )
             batches = job.result().to_arrow_iterable(reader, max_stream_count=STREAMS)
             try:
                 return chain(list(islice(batches, 1)), batches)

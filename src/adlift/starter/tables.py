@@ -6,6 +6,7 @@ from adlift.starter.surveys import MOST_VALUES, Profile, Survey
 USER_ID = (
     "user_id",
     "(user|customer|client|visitor|member|person|account|contact|device|cookie)_?(id|key|number|no)",
+    "(unit|subscriber|household)_?id",
     "uid|uuid|user|customer|id",
 )
 _EXPOSURE = (
@@ -72,7 +73,7 @@ def _doubt(column: Profile) -> str:
     if column.levels < 2:
         return "left out: it never varies"
     if column.is_called("(.*_)?(hold_?out|held_out|bucket)(_.*)?"):
-        return 'left out: if it marks a random holdout, use it in the key "holdout"'
+        return 'left out: a random holdout belongs in the key "holdout"'
     if column.is_called(_AFTERWARDS) or column.kind == "time":
         return "left out: it may be from after the ad"
     if column.kind == "unclear":
