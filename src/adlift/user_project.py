@@ -1,6 +1,7 @@
 """The user's own dbt project: where it is, and its target."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,8 @@ DBT_OPTIONS = {
     "target": "a target other than the profile's default",
     "vars": "YAML, such as 'adlift_only: spring_mail'",
 }
+# From here on dbt's words quote the profile, and so perhaps a password.
+_QUOTING = re.compile(r"(?<= invalid):.*| -{5,}.*")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class UserProject:
                 "where you call dbt, or give --project-dir and --profiles-dir"
             ) from error
         except DbtBaseException as error:
-            raise CommandError(f"dbt cannot load the profile: {one_line(error)}") from error
+            cause = _QUOTING.sub("; dbt debug shows more", one_line(error))
+            raise CommandError(f"dbt cannot load the profile: {cause}") from None
 
     @property
     def arguments(self) -> list[str]:

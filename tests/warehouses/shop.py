@@ -95,7 +95,6 @@ def assert_same_results(found, expected):
         for results in (found, expected):
             frame = results[name].to_pandas()
             frame = frame.drop(columns=["run_id", "run_at", "settings_hash"], errors="ignore")
-            exact = list(frame.select_dtypes(exclude="float"))
-            order = frame.round(6).sort_values(exact + [c for c in frame if c not in exact]).index
-            frames.append(frame.loc[order].reset_index(drop=True))
+            keys = frame.select_dtypes(exclude="float").join(frame.select_dtypes("float").round(6))
+            frames.append(frame.loc[keys.sort_values(list(keys)).index].reset_index(drop=True))
         pd.testing.assert_frame_equal(*frames, check_dtype=False, rtol=1e-9, atol=1e-9, obj=name)

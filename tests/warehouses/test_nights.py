@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from adlift.cli import main
 from adlift.remote.publishing import publish
 from adlift.running.variables import invocation_of
 from adlift.settings.fingerprint import settings_hash
@@ -196,3 +197,14 @@ def test_a_wrong_password_and_a_missing_right_get_one_sentence(shop, tmp_path):
     assert line.startswith("adlift: cannot connect to PostgreSQL: ")
     assert "password authentication failed" in line
     assert "permission denied" in shop.call("check", "--schema", "not_mine", fails=True)
+
+
+@pytest.mark.parametrize("password", ["314159265", "[314159265", "{{ 314159265"])
+def test_a_broken_profile_is_not_quoted(tmp_path, monkeypatch, server, password):
+    shop = Shop(tmp_path, {"type": "postgres", "schema": "a", **server})
+    profile = (shop.folder / "profiles.yml").read_text()
+    shop.write("profiles.yml", profile.replace(server["password"], password))
+    monkeypatch.chdir(shop.folder)
+    with pytest.raises(SystemExit, match="dbt cannot") as stop:
+        main(["check"])
+    assert "314159265" not in stop.value.code

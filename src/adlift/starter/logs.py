@@ -7,7 +7,7 @@ from adlift.inputs.columns import key_of
 from adlift.inputs.logs import LOGS
 from adlift.starter.layout import UNKNOWN, line, listed, note, scalar
 from adlift.starter.surveys import Survey
-from adlift.starter.tables import USER_ID, feature_lines
+from adlift.starter.tables import EXPOSURE, USER_ID, feature_lines
 
 _TIME = ("event_at", "(event_)?(time|timestamp|date|datetime|ts)", ".*_(at|time|date|ts)", "day")
 _SPELLINGS = {
@@ -32,7 +32,7 @@ _FILE_NAMES = {
 def log_of(survey: Survey) -> str | None:
     """Which log the file is, if it is one: by its own name, or else by its columns."""
     user = survey.first(*USER_ID)
-    if not user or not survey.first(*_TIME):
+    if not user or not survey.first(*_TIME) or survey.first(EXPOSURE[0]):
         return None
     stem = Path(survey.path).name.partition(".")[0].lower()
     by_name = (log for log, pattern in _FILE_NAMES.items() if re.search(pattern, stem))

@@ -9,7 +9,7 @@ USER_ID = (
     "(unit|subscriber|household)_?id",
     "uid|uuid|user|customer|id",
 )
-_EXPOSURE = (
+EXPOSURE = (
     "(is_|was_)?(exposed|exposure|treated|treatment|treat|mailed|targeted|saw_.*)",
     "(test_|treatment_|experiment_)?(arm|variant|group|cell)",
     "segment|campaign",
@@ -31,7 +31,7 @@ _MOST_LEVELS_SHARE = 0.5
 def table_study(survey: Survey, name: str) -> list[str]:
     user = survey.first(*USER_ID)
     few_valued = [each for each in survey.columns if 2 <= each.levels <= MOST_VALUES]
-    exposure = Survey(survey.path, few_valued).first(*_EXPOSURE)
+    exposure = Survey(survey.path, few_valued).first(*EXPOSURE)
     rest = [each for each in survey.columns if each is not user and each is not exposure]
     outcomes = [each for each in rest if each.is_called(_OUTCOME) and each.kind != "label"]
     rest = [each for each in rest if each not in outcomes]
