@@ -12,12 +12,15 @@ with shares as (
         gaps.difference as gap,
         -- A lift near zero is held against its own margin of error.
         abs(gaps.difference) / nullif(greatest(abs(lift.difference), {{ adlift._z_95() }} * lift.difference_se), 0) as share,
-        gaps.p_value < 0.01 and abs(gaps.difference) > 0.02 * abs(lift.control_rate) as is_real
+        -- A portfolio makes many such tests, each on a lift that is small beside its weights' own noise.
+        gaps.p_value < case when periods.design = 'impressions' then 0.001 / periods.placements else 0.01 end
+        and abs(gaps.difference) > 0.02 * abs(lift.control_rate) as is_real
     from {{ ref('adlift', 'adlift_int_priors') }} as gaps
     inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
         on gaps.comparison_id = measures.comparison_id and gaps.measure = measures.measure
     inner join {{ ref('adlift', 'adlift_int_estimates') }} as lift
         on gaps.comparison_id = lift.comparison_id and gaps.measure = lift.measure and lift.estimator = 'doubly_robust'
+    inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on gaps.comparison_id = periods.comparison_id
     where gaps.difference is not null
 )
 

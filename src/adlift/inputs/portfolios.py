@@ -16,8 +16,8 @@ from adlift.warehouse import Row
 Portfolio = dict[str, list[str]]
 """The placements of each arm."""
 
-# What the checks of events and of the effective size need, with room to spare.
-LEAST_CONVERTERS, LEAST_USERS = 30, 50
+# With fewer, a placement's own interval would be rough.
+LEAST_CONVERTERS = 50
 # A rolling period is settled later, and may begin a little sooner than it seems here.
 SLACK_DAYS = 7
 
@@ -47,7 +47,7 @@ def find_portfolio(
     large = [
         row["event_name"]
         for row in rest
-        if row["converters"] >= LEAST_CONVERTERS and row["users"] >= LEAST_USERS
+        if row["converters"] >= LEAST_CONVERTERS
         if row["event_name"] not in (ALL, OTHER, "")
     ]
     alone += large[: LIMITS["arms"] - len(alone)]

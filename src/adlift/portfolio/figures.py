@@ -7,10 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from adlift.arrays import Floats
-from adlift.portfolio.equations import Anyway, Solution
+from adlift.portfolio.equations import Solution
 from adlift.portfolio.increments import Increments
 from adlift.portfolio.matrices import Matrices, Matrix
-from adlift.portfolio.sums import Sums
 
 BLOCK_CELLS = 4_000_000
 
@@ -25,7 +24,7 @@ class Figure:
 class Figures:
     """`tested` are the comparisons that have an experiment, in order."""
 
-    def __init__(self, sums: Sums, solution: Solution, tested: list[int], users: int) -> None:
+    def __init__(self, solution: Solution, tested: list[int], users: int) -> None:
         self.solution, self.cells, self._tested = solution, solution.cells, tested
         count = len(self.cells)
         widths = {"moments": count, "added": count, "all_added": 1}
@@ -36,8 +35,8 @@ class Figures:
         self._totals, self._products = np.zeros(ends[-1]), np.zeros((ends[-1], ends[-1]))
         self._weights, self._all_gradient = np.zeros((2, count))
         self._gradient = np.zeros((count, count))
-        for rows in sums:
-            self._add(Matrices(rows, self.cells))
+        for batch in solution.batches:
+            self._add(batch)
         self._products -= np.outer(self._totals, self._totals) / users
 
     def added(self, cells: Floats) -> Figure:
@@ -91,7 +90,7 @@ class Figures:
         for placement in self.solution.anchors:
             anchoring[self._tested.index(placement)] = cells.holding(placement)
         is_anchored = anchoring.sum(axis=0)
-        moments = Anyway(batch, effects).moments(self.solution.window_shares) * (1 - is_anchored)
+        moments = self.solution.equations.by_user(batch) * (1 - is_anchored)
         moments += own.by_user * is_anchored - experiments @ Matrix(anchoring)
 
         all_cells = Matrix(np.ones((len(cells), 1)))

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from adlift.portfolio.cells import Cells
-from adlift.portfolio.equations import Anyway, Solution, stepped
-from adlift.portfolio.matrices import Matrices
+from adlift.portfolio.equations import Equations, Solution
+from adlift.portfolio.matrices import Batches
 from adlift.portfolio.sums import Sums
 
 # Levels cost precision, so they need this many standard errors of evidence.
-LEAST_TREND = 2
+LEAST_TREND = 2.5
 
 
 def uneven_placements(sums: Sums, events: pd.Series, solution: Solution) -> list[int]:
@@ -21,7 +21,8 @@ def uneven_placements(sums: Sums, events: pd.Series, solution: Solution) -> list
     merged = solution.cells
     cells = Cells.merged(events, merged.placements, solution.anchors, merged.placements)
     effects = solution.effects[merged.of(cells.table)]
-    window_shares = stepped(sums, cells, {}, effects).window_shares
+    batches = Batches(sums, cells)
+    equations = Equations(batches, cells, effects)
 
     # A trend within each placement and age, so that the effect's mean plays no part.
     finest = events.rename("events").reset_index()
@@ -35,8 +36,8 @@ def uneven_placements(sums: Sums, events: pd.Series, solution: Solution) -> list
     )
 
     trend, variance = np.zeros((2, len(cells.placements)))
-    for rows in sums:
-        by_user = Anyway(Matrices(rows, cells), effects).moments(window_shares) @ slopes
+    for batch in batches:
+        by_user = equations.by_user(batch) @ slopes
         trend += by_user.sum(axis=0)
         variance += (by_user**2).sum(axis=0)
     is_uneven = trend**2 > LEAST_TREND**2 * variance

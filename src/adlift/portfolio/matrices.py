@@ -1,5 +1,6 @@
 """A batch of users as sparse matrices, with a column for each cell."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +10,10 @@ from scipy import sparse
 
 from adlift.arrays import Floats, Integers
 from adlift.portfolio.cells import Cells
-from adlift.portfolio.sums import Batch
+from adlift.portfolio.sums import Batch, Sums
 
 Matrix = sparse.csr_array
+KEPT_BATCHES = 4
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,24 @@ class Matrices:
         self._cell = cells.of(self._links)
         self._row = pd.factorize(self._links["conversion"])[0]
         self.whole = self._conversions(self._row)
+        self.impressions = self.whole.earlier + self.whole.during + self.whole.later
+        self.surprise = self._spread(self._links["surprise"], self._row)
+        self.served = self._spread(self._links["served"], self._row)
+        self.forecast_surprise, self.forecast_served = self._forecasts()
 
     @cached_property
     def by_placement(self) -> Conversions:
         pairs = self._row * len(self._cells) + self._cells.placement[self._cell]
         return self._conversions(pd.factorize(pairs)[0])
 
-    def linked(self, column: str) -> Matrix:
-        """Conversions by cells."""
-        return self._spread(self._links[column], self._row)
-
-    def forecast(self, column: str) -> Matrix:
+    def _forecasts(self) -> list[Matrix]:
         """Users by cells. A forecast is of the whole window, so all ages have the same."""
         rows = _among(self._batch.forecasts, self._cells)
-        at = rows["user"].to_numpy(), self._cells.of(rows)
-        by_frequency = Matrix((rows[column].to_numpy(), at), (self.users, len(self._cells)))
-        return by_frequency[:, self._cells.first_age]
+        at, shape = (rows["user"].to_numpy(), self._cells.of(rows)), (self.users, len(self._cells))
+        return [
+            Matrix((rows[column].to_numpy(), at), shape)[:, self._cells.first_age]
+            for column in ("surprise", "served")
+        ]
 
     def experiments(self, tested: list[int]) -> Matrix:
         """Users by the comparisons `tested`, which are in order."""
@@ -73,6 +77,19 @@ class Matrices:
         filled = np.flatnonzero(values)
         shape = row.max(initial=-1) + 1, len(self._cells)
         return Matrix((values[filled], (row[filled], self._cell[filled])), shape)
+
+
+class Batches:
+    """All users' matrices, as often as they are asked for. Only the first few stay in memory."""
+
+    def __init__(self, sums: Sums, cells: Cells) -> None:
+        self._sums, self._cells = sums, cells
+        self._kept = [Matrices(sums[each], cells) for each in range(min(len(sums), KEPT_BATCHES))]
+
+    def __iter__(self) -> Iterator[Matrices]:
+        yield from self._kept
+        for each in range(len(self._kept), len(self._sums)):
+            yield Matrices(self._sums[each], self._cells)
 
 
 def _among(rows: pd.DataFrame, cells: Cells) -> pd.DataFrame:

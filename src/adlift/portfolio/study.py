@@ -12,6 +12,7 @@ from adlift.portfolio.cells import Cells, count_events
 from adlift.portfolio.equations import Solution, solve
 from adlift.portfolio.figures import Figures
 from adlift.portfolio.levels import uneven_placements
+from adlift.portfolio.matrices import Batches
 from adlift.portfolio.sums import Sums
 from adlift.warehouse import Row
 
@@ -57,11 +58,13 @@ class PortfolioMeasure:
         return count_events(self.sums)
 
     def _solved(self, placements: list[int], anchors: dict[int, float]) -> Solution:
-        plain = solve(self.sums, Cells.merged(self._events, placements, anchors, []), anchors)
+        def with_levels_for(split: list[int]) -> Solution:
+            cells = Cells.merged(self._events, placements, anchors, split)
+            return solve(Batches(self.sums, cells), cells, anchors)
+
+        plain = with_levels_for([])
         uneven = uneven_placements(self.sums, self._events, plain) if plain.is_settled else []
-        if not uneven:
-            return plain
-        return solve(self.sums, Cells.merged(self._events, placements, anchors, uneven), anchors)
+        return with_levels_for(uneven) if uneven else plain
 
     def _steady(
         self, placements: list[int], anchors: dict[int, float]
@@ -78,7 +81,7 @@ class PortfolioMeasure:
                 wildest = cells.placement[np.abs(solution.effects).argmax()]
                 left_out[cells.placements[wildest]] = rows.UNSETTLED
                 continue
-            figures = Figures(self.sums, solution, self.tested, self.users)
+            figures = Figures(solution, self.tested, self.users)
             errors = {
                 each: rows.unsteadiness(
                     figures, figures.added(cells.holding(each)), figures.followed(each)

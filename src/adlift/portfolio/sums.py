@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 BATCH_ROWS = 500_000
+PARTS = ("link", "forecast", "experiment")
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,18 @@ class Batch:
 
 class Sums:
     def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+        self._stored = pa.ipc.open_file(file)
+
+    def __len__(self) -> int:
+        return int(self._stored.num_record_batches) // len(PARTS)
+
+    def __getitem__(self, number: int) -> Batch:
+        first = number * len(PARTS)
+        parts = [self._stored.get_batch(first + each).to_pandas() for each in range(len(PARTS))]
+        return Batch(1 + int(max(part["user"].to_numpy().max(initial=0) for part in parts)), *parts)
 
     def __iter__(self) -> Iterator[Batch]:
-        stored = pa.ipc.open_file(self._file)
-        for first in range(0, stored.num_record_batches, 3):
-            parts = [stored.get_batch(first + part).to_pandas() for part in range(3)]
-            yield Batch(
-                1 + int(max(part["user"].to_numpy().max(initial=0) for part in parts)), *parts
-            )
+        return map(self.__getitem__, range(len(self)))
 
 
 @contextmanager
@@ -45,7 +49,7 @@ def spooled(rows: pa.RecordBatchReader) -> Iterator[Sums]:
         with pa.ipc.new_file(file, schema) as writer:
             for users in _whole_users(rows):
                 numbered = _numbered(users).to_batches()[0]
-                for part in ("link", "forecast", "experiment"):
+                for part in PARTS:
                     own = numbered.filter(pc.equal(numbered["part"], part))
                     writer.write_batch(own.drop_columns("part"))
         yield Sums(file)
