@@ -13,7 +13,7 @@ models:
       - {name: outcome, description: '{{ doc("adlift_outcome") }}'}
       - {name: metric, description: '{{ doc("adlift_metric") }}'}
       - name: estimator
-        description: "`naive` (no adjustment), `ipw` (weighted by propensity) or `doubly_robust` (weighted, with an outcome model)."
+        description: "`naive` (no adjustment), `ipw` (weighted by propensity), `doubly_robust` (weighted, with an outcome model; in a portfolio, the g-estimate) or `holdout` (the experiment)."
       - {name: estimand, description: '{{ doc("adlift_estimand") }}'}
       - name: is_null_outcome
         description: "Whether the study lists this outcome as one that the ad cannot cause."
@@ -30,6 +30,9 @@ models:
         description: "The standard error of the amplifier's logarithm."
       - {name: amplifier_low, description: '{{ doc("adlift_amplifier_low") }}'}
       - {name: amplifier_high, description: '{{ doc("adlift_amplifier_high") }}'}
+      - {name: incremental, description: '{{ doc("adlift_incremental") }}'}
+      - {name: incremental_low, description: '{{ doc("adlift_incremental_low") }}'}
+      - {name: incremental_high, description: '{{ doc("adlift_incremental_high") }}'}
       - name: exposed_effective_size
         description: "How many equally weighted units the exposed are worth."
       - name: control_effective_size

@@ -1,12 +1,13 @@
 models:
   - name: adlift_user_scores
     description: >
-      One row for each study with `user_scores`, arm, user, item and outcome, controls included. Each
+      One row for each study with `user_scores`, arm, user, item and outcome, controls included, and for
+      each user of `score`. Each
       user is scored by models fitted on other users. Only `propensity` is given where the verdict is `fail`.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_user_scores_grain
-          arguments: {columns: [study, arm, user_id, item, outcome]}
+          arguments: {columns: [study, arm, user_id, item, outcome, is_new]}
     columns:
       - {name: study, description: '{{ doc("adlift_study") }}'}
       - {name: arm, description: '{{ doc("adlift_arm") }}'}
@@ -15,6 +16,10 @@ models:
       - name: item
         description: "The advertised item; in a log study, the placement. NULL for a table study without `item`."
       - {name: outcome, description: '{{ doc("adlift_outcome") }}'}
+      - name: is_new
+        description: "True for a user of `score`, false for one of the study itself."
+      - name: best_arm
+        description: "For a user of `score`, the believed arm with the largest `effect`, or `(none)` if no arm's is positive."
       - name: propensity
         description: "The chance of exposure; in a log study, at the one moment that stands for the user."
       - name: tcvr

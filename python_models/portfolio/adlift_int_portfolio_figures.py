@@ -1,4 +1,4 @@
-"""One row for each portfolio's measure, placement and figure. stages/portfolio.py lists the figures.
+"""One row for each portfolio's measure, placement and figure. portfolio/rows.py lists them.
 
 Key: comparison_id, measure, figure, bin_from, level, age, other_id.
 """

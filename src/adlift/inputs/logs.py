@@ -19,7 +19,7 @@ LOGS = {
 }
 # Outside these, an epoch time was read in the wrong unit, or stands for a missing one.
 EARLIEST, LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (1980, 2200))
-_CURRENCY_COLUMNS = ("currency", "currency_code")
+CURRENCY_COLUMNS = ("currency", "currency_code")
 
 
 class EventLog:
@@ -117,7 +117,7 @@ def _refuse_mixed_zones(opened: Input, times: Times) -> None:
 
 def _refuse_mixed_currencies(opened: Input, amount: Column, number: str) -> None:
     """Unless the user's SQL computes the amount, or its name has the currency that it is in."""
-    for name in _CURRENCY_COLUMNS:
+    for name in CURRENCY_COLUMNS:
         if amount.origin and name in opened.columns and opened.columns[name].type == "text":
             code = f"upper({opened.text(opened.columns[name])})"
             rows = opened.look(f"""

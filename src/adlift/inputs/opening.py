@@ -41,7 +41,7 @@ def open_input(
         alias = whole.sql.identifier(f"adlift_mapped_{number}" if key_of(name) in columns else name)
         setting = f"columns, {name}"
         if isinstance(theirs, Expression):
-            selected.append(f"{_enclosed(theirs.sql)} as {alias}")
+            selected.append(f"{enclosed(theirs.sql)} as {alias}")
             own_sql[setting] = alias
             *_, kind = _bound(whole, setting, selected, whole.source).values()
             columns[key_of(name)] = Column(name, alias, kind)
@@ -52,14 +52,14 @@ def open_input(
     conditions = [("holdout", HELD_OUT.format(n), sql) for n, sql in enumerate(holdouts, 1)]
     for setting, alias, sql in [("eligible", ELIGIBLE, eligible), *conditions]:
         if sql is not None:
-            selected.append(f"coalesce(cast({_enclosed(sql)} as boolean), false) as {alias}")
+            selected.append(f"coalesce(cast({enclosed(sql)} as boolean), false) as {alias}")
             own_sql[setting] = ", ".join(filter(None, [own_sql.get(setting), alias]))
             _bound(whole, setting, selected, whole.source)
 
     source = whole.source
     if relation.where is not None:
         # Spark would read `where (is_member)` as an alias and its list of columns.
-        source += f" where true and {_enclosed(relation.where)}"
+        source += f" where true and {enclosed(relation.where)}"
         own_sql = {"where": "1"} | own_sql
         _bound(whole, "where", selected, source)
 
@@ -76,7 +76,7 @@ def names_in(sql: str) -> set[str]:
     return {key_of("".join(parts).replace('""', '"')) for parts in found} - {""}
 
 
-def _enclosed(sql: str) -> str:
+def enclosed(sql: str) -> str:
     """The line break ends any comment in it."""
     return f"({sql}\n)"
 

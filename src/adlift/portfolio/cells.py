@@ -43,7 +43,7 @@ class Cells:
     ) -> "Cells":
         """Those in `whole` get one cell, since an experiment gives only one figure. Only those in
         `split` have levels."""
-        rows = []
+        rows: list[tuple[int, ...]] = []
         for placement in sorted(placements):
             edges = {axis: [0] for axis in KEY[1:]}
             if placement not in whole:

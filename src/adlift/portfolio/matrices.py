@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from adlift.arrays import Floats, Integers
 from adlift.portfolio.cells import Cells
 from adlift.portfolio.sums import Batch, Sums
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 KEPT_BATCHES = 4
 
 

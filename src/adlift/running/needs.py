@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from adlift.inputs.columns import key_of
-from adlift.inputs.logs import _CURRENCY_COLUMNS, LOGS
+from adlift.inputs.logs import CURRENCY_COLUMNS, LOGS
 from adlift.inputs.opening import names_in
 from adlift.settings import Expression, Relation, Settings, Study, TableStudy
 
@@ -54,7 +54,7 @@ def _of_tables(settings: Settings) -> Iterator[Need]:
 def _of_logs(settings: Settings) -> Iterator[Need]:
     studies = settings.log_studies
     names: dict[str, list[str | None]] = {
-        log: ["event_at", naming, *([money, "event_id", *_CURRENCY_COLUMNS] if money else [])]
+        log: ["event_at", naming, *([money, "event_id", *CURRENCY_COLUMNS] if money else [])]
         for log, (naming, money) in LOGS.items()
     }
     names["impressions"] += [study.click for study in studies]

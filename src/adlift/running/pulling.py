@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from adlift.inputs.columns import key_of
-from adlift.inputs.opening import _enclosed, names_in
+from adlift.inputs.opening import enclosed, names_in
 from adlift.mistakes import MistakeError, suggestion
 from adlift.remote import Field, Remote
 from adlift.running.needs import Need
@@ -108,13 +108,13 @@ def _source(remote: Remote, table: str, relation: Relation) -> tuple[str, set[st
                 sql = (
                     remote.identifier(own.get(key_of(theirs), theirs))
                     if isinstance(theirs, str)
-                    else _enclosed(theirs.sql)
+                    else enclosed(theirs.sql)
                 )
                 alias = remote.own_name(name) if name.isidentifier() else remote.identifier(name)
                 added[key_of(name)] = f"{sql} as {alias}"
     if added:
         table = f"(select *, {', '.join(added.values())} from {table}) as mapped"
-    return f"{table} where {_enclosed(relation.where)}", set(added)
+    return f"{table} where {enclosed(relation.where)}", set(added)
 
 
 def _table_of(manifest: Any, need: Need) -> str:

@@ -77,7 +77,7 @@ def build(site: Site, users: int, seed: int) -> World:
         """On each page: a factor on its purchases, or the purchases that its impression adds."""
         seen, effect = shown[name] & (second < until_day * DAY), site.placements[name].effect
         if site.effects_add or not effect:
-            return seen * effect + (not site.effects_add)
+            return np.asarray(seen * effect + (not site.effects_add))
         growth = np.exp(second / FADES_IN)
         stock = pd.Series(seen * growth).groupby(user).cumsum().to_numpy() / growth
         return np.asarray(1 + effect * stock / (1 + stock))
