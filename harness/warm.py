@@ -1,4 +1,4 @@
-"""Runs dbt in a fork of a process that has imported it, to spare the tests that time."""
+"""Runs dbt in a fork of a process that has warmed it up, to spare the tests that time."""
 
 import gc
 import multiprocessing
@@ -7,12 +7,7 @@ import tempfile
 from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        *(f"dbt.{name}" for name in ("cli.main", "task.build", "adapters.duckdb")),
-        *(f"adlift.stages.{name}" for name in ("plans", "propensity", "triggers", "verdicts")),
-    ]
-)
+_FORKS.set_forkserver_preload(["harness.warmed"])
 
 
 def run_dbt(arguments: list[str], folder: Path, environment: dict[str, str]) -> tuple[int, str]:

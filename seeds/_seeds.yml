@@ -1,6 +1,6 @@
 seeds:
   - name: adlift_demo_truth
-    description: One row for each study and outcome of the demo, with the amplifier that the simulator put in.
+    description: One row for each figure of the demo whose truth the simulator knows.
     config:
       enabled: "{{ project_name == 'adlift' and var('adlift_studies', none) is none }}"
-      column_types: {study: string, outcome: string, true_amplifier: double}
+      column_types: {study: string, arm: string, outcome: string, metric: string, true_amplifier: double, true_incremental: double}

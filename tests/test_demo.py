@@ -10,7 +10,9 @@ from adlift.simulation.campaigns import CAMPAIGNS
 from harness.project import ROOT
 from tests.tables import base_table, study
 
-TRUTH = pd.read_csv(ROOT / "seeds/adlift_demo_truth.csv").set_index("study").true_amplifier
+SEED = pd.read_csv(ROOT / "seeds/adlift_demo_truth.csv")
+TRUTH = SEED.set_index("study").true_amplifier.dropna()
+STORE = SEED.set_index(["arm", "metric"]).true_incremental.dropna()
 TAKEN = "mail_that_works"
 
 
@@ -29,6 +31,24 @@ def test_the_demo_finds_its_truth(built):
     assert ((lift.amplifier - truth).abs() < 1.5 * margin).all()
     assert (lift.naive_amplifier > truth).all()
     assert lift.verdict.isin(["pass", "warn"]).all()
+
+
+def test_the_demo_leads_with_what_each_placement_added(built):
+    lift = built.table("lift", study="store").set_index(["arm", "metric"]).loc[STORE.index]
+    margin = lift.incremental_high - lift.incremental
+    assert ((lift.incremental - STORE).abs() < 1.5 * margin).all()
+    assert lift.last_touch["run_of_site", "conversions"] > 2000
+    assert lift.decision[:, "value"][["retargeting", "coupon"]].tolist() == ["keep", "cut"]
+    assert re.search(r"\A.*store", built.adlift("summary"))
+
+
+def test_the_coupon_pulls_purchases_forward_and_retargeting_saturates(built):
+    response = built.table("response", metric="conversions").sort_values("bin_from")
+    coupon = response.query("arm == 'coupon' and axis == 'days_since'")
+    assert coupon.amplifier.iloc[0] > 1 > coupon.amplifier_high.iloc[-1]
+    assert "has not faded" in built.row("lift", arm="coupon", metric="conversions").reason
+    retargeting = response.query("arm == 'retargeting' and axis == 'frequency'")
+    assert retargeting.amplifier_low.iloc[0] > retargeting.amplifier.iloc[-1]
 
 
 def test_the_demo_leaves_the_users_results(built):
@@ -56,7 +76,10 @@ def test_every_working_model_states_its_key_and_keeps_to_it(built):
 
 def test_the_seed_holds_the_simulators_truth(built):
     users = built.query("from main_adlift_work.adlift_demo_events where source = 'users'")
-    log = simulate("ad_log", len(users)).truth
+    log, store = (simulate(world, size).truth for world, size in users.world.value_counts().items())
+    assert STORE.to_dict() == pytest.approx(
+        {(arm, metric): store[arm][metric] for arm, metric in STORE.index}, abs=0.1
+    )
     clicks = simulate("clicks", len(built.query("from main_adlift_work.adlift_demo_clicks"))).tables
     exposed = clicks["true_scores"][clicks["users"].exposed]
     expected = {

@@ -1,4 +1,4 @@
-"""One row for each user and event of the demo's simulated log."""
+"""One row for each user and event of the demo's two simulated sites, which share their logs."""
 
 from typing import Any
 
@@ -6,11 +6,17 @@ import pandas as pd
 
 from adlift.simulation import simulate
 
-USERS = 60_000
+USERS = {"ad_log": 60_000, "store": 20_000}
 
 
 def model(dbt: Any, session: Any) -> Any:
-    tables = simulate("ad_log", USERS).tables
-    return pd.concat(
-        [table.assign(source=name) for name, table in tables.items()], ignore_index=True
+    site, store = (
+        pd.concat(
+            table.assign(source=name, world=world)
+            for name, table in simulate(world, users).tables.items()
+        )
+        for world, users in USERS.items()
     )
+    store = store.drop(columns="holdout").replace({"outcome": {"purchase": "order"}})
+    store["user_id"] += USERS["ad_log"]
+    return pd.concat([site, store], ignore_index=True)

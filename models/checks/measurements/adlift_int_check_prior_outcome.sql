@@ -14,7 +14,9 @@ with shares as (
         abs(gaps.difference) / nullif(greatest(abs(lift.difference), {{ adlift._z_95() }} * lift.difference_se), 0) as share,
         -- A portfolio makes many such tests, each on a lift that is small beside its weights' own noise.
         gaps.p_value < case when periods.design = 'impressions' then 0.001 / periods.placements else 0.01 end
-        and abs(gaps.difference) > 0.02 * abs(lift.control_rate) as is_real
+        and abs(gaps.difference) > 0.02 * abs(lift.control_rate) as is_real,
+        -- Its outcome model, which sees this very past on many chances, takes out a gap that is not large.
+        periods.design = 'impressions' and abs(gaps.difference) < 0.15 * abs(lift.control_rate) as is_slight
     from {{ ref('adlift', 'adlift_int_priors') }} as gaps
     inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
         on gaps.comparison_id = measures.comparison_id and gaps.measure = measures.measure
@@ -26,5 +28,8 @@ with shares as (
 
 select
     comparison_id,
-    {{ adlift._measured('prior_outcome', 'share', 'subject', 'measure', adlift._only_if('is_real'), outcome='outcome', gap='gap') }}
+    {{ adlift._measured(
+        'prior_outcome', 'share', 'subject', 'measure', "case when is_real is not true then 'pass' when is_slight then 'warn' else 'fail' end",
+        outcome='outcome', gap='gap',
+    ) }}
 from shares

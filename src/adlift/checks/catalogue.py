@@ -172,7 +172,7 @@ CHECKS = {
         is_floor=True,
     ),
     "prior_outcome": _observational(
-        None,
+        0.25,
         0.25,
         lambda f: (
             f"Before any ad, the exposed already had {'more' if f.gap > 0 else 'less'} "

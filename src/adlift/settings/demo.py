@@ -4,6 +4,7 @@ from typing import Any
 
 _FEATURES = ["page_views", "intent", "age", "mobile", "region", "visits_*"]
 _USERS = {"user_id": "user_id", "exposure": "exposed", "outcomes": ["converted"]}
+_STORE_PLACEMENTS = ["retargeting", "run_of_site", "weekly_mail", "basket_mail", "coupon"]
 _PERIOD = {"start": "2026-03-01", "end": "2026-03-21", "window_days": 7}
 
 
@@ -24,13 +25,20 @@ def demo_vars() -> dict[str, Any]:
         {"name": "takeover_audience", "kind": "audience_expansion", "placement": "takeover"}
         | {"audience": "auto_intenders"},
     ]
+    store: dict[str, Any] = {"name": "store", "kind": "portfolio", "placement": _STORE_PLACEMENTS}
+    store |= {"outcomes": ["order"], "end": "2026-03-28", "margin": 0.3, "currency": "USD"}
     return {
         "adlift_studies": [
+            _PERIOD | store | {"features": ["age"], "eligible": "world = 'store'"},
             *(_USERS | study | {"features": _FEATURES} for study in mails),
-            *(_PERIOD | study | {"features": ["age", "region"]} for study in logs),
+            *(
+                _PERIOD | study | {"features": ["age", "region"], "eligible": "world = 'ad_log'"}
+                for study in logs
+            ),
             _USERS | clicks | {"features": _FEATURES, "spend": 2000},
         ],
         "adlift_identities": None,
+        "adlift_complete_through": "2026-04-04",
         **{
             f"adlift_{name}": _model("events", f"source = '{name}'")
             for name in ("users", "activity", "impressions", "outcomes", "audiences")
