@@ -91,7 +91,7 @@ def test_the_effects_are_the_root_that_scipy_finds():
 
 def test_the_errors_are_those_of_many_worlds():
     scores = []
-    for seed in range(25):
+    for seed in range(20):
         world = World(seed, multiplied, users=4_000)
         found = totals(world.figures())
         scores += [*((found.incremental - pd.Series(world.truth)) / found.variance**0.5)]

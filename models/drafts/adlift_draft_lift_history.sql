@@ -10,3 +10,4 @@ select
 from {{ ref('adlift', 'adlift_draft_lift') }} as lift
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
     on lift.study = comparisons.study and lift.arm = comparisons.arm
+where comparisons.design <> 'experiment'
