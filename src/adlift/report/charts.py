@@ -14,6 +14,7 @@ from adlift.report.studies import grouped, is_believed, ordered
 GROUPS = {"control": COLOURS["orange"], "exposed": COLOURS["blue"]}
 CLICK_GROUPS = {"b": "pale", "c": "orange", "d": "blue", "e": "red"}
 MOST_LEVELS = 8
+_ENDS = ("_low", "", "_high")
 _STAGES = {"before": "Before weighting", "after": "After weighting"}
 
 
@@ -158,11 +159,60 @@ def segments(rows: Sequence[Row], lead: Row) -> Axes:
 
 
 def _intervals(panel: Axes, places: Sequence[int], rows: Sequence[Row], colour: str) -> None:
-    low, middle, high = (column(rows, f"amplifier{end}") - 1 for end in ("_low", "", "_high"))
+    _dots(panel, places, [column(rows, f"amplifier{end}") - 1 for end in _ENDS], colour)
+    panel.xaxis.set_major_formatter(canvas.lift_ticks())
+
+
+def _dots(panel: Axes, places: Sequence[int], figures: Sequence[np.ndarray], colour: str) -> None:
+    low, middle, high = figures
     panel.axvline(0, color=COLOURS["grey"], linewidth=1)
     panel.hlines(places, low, high, color=colour)
     panel.plot(middle, places, "o", color=colour)
-    panel.xaxis.set_major_formatter(canvas.lift_ticks())
+
+
+@chart
+def response(rows: Sequence[Row]) -> Axes:
+    is_time = rows[0]["axis"] == "days_since"
+    panel = canvas.axes(
+        "Time since the impression" if is_time else "Earlier impressions in the window",
+        "Lift of one impression",
+    )
+    places = np.arange(len(rows))
+    _upright_intervals(panel, places, rows)
+    panel.set_xticks(places, [wording.response_bin(row) for row in rows])
+    return panel
+
+
+def _upright_intervals(panel: Axes, places: np.ndarray, rows: Sequence[Row]) -> None:
+    low, middle, high = (column(rows, f"amplifier{end}") - 1 for end in _ENDS)
+    panel.axhline(0, color=COLOURS["grey"], linewidth=1)
+    panel.vlines(places, low, high, color=COLOURS["sky"])
+    panel.plot(places, middle, "o-", color=COLOURS["blue"], markersize=4, linewidth=1.2)
+    panel.set_xlim(-0.5, len(rows) - 0.5)
+    panel.yaxis.set_major_formatter(canvas.lift_ticks())
+
+
+@chart
+def before_and_after(rows: Sequence[Row], lead: Row) -> Axes:
+    rows = sorted(rows, key=lambda row: row["period"] != "before")
+    is_share = lead["metric"] == "converters"
+    label = "Share who convert" if is_share else f"Mean {wording.counted_as(lead)}"
+    panel = canvas.axes("One window on each side of the ad", label)
+    places = np.arange(len(rows))
+    for shift, (group, colour) in zip((0.17, -0.17), GROUPS.items(), strict=True):
+        panel.bar(places + shift, column(rows, f"{group}_rate"), width=0.32, color=colour)
+    panel.set_xticks(places, [row["period"].capitalize() for row in rows])
+    panel.yaxis.set_major_formatter((canvas.percent_ticks if is_share else canvas.plain_ticks)())
+    return panel
+
+
+@chart
+def experiment_against_estimate(rows: Sequence[Row], lead: Row) -> Axes:
+    label = f"Added {wording.counted_as(lead)}"
+    panel = canvas.listing(label, ["Experiment", "Estimate"], row_height=0.5)
+    _dots(panel, [0, 1], [column(rows, f"incremental{end}") for end in _ENDS], COLOURS["blue"])
+    panel.xaxis.set_major_formatter(lambda value, _: wording.compact(value))
+    return panel
 
 
 @chart
@@ -200,10 +250,7 @@ def history(runs: Sequence[Row]) -> Axes:
     """Runs stand evenly spaced, oldest first: several may share a day."""
     panel = canvas.axes("Run (UTC)", "Lift")
     places = np.arange(len(runs))
-    low, middle, high = (column(runs, f"amplifier{end}") - 1 for end in ("_low", "", "_high"))
-    panel.axhline(0, color=COLOURS["grey"], linewidth=1)
-    panel.vlines(places, low, high, color=COLOURS["sky"])
-    panel.plot(places, middle, "o-", color=COLOURS["blue"], markersize=4, linewidth=1.2)
+    _upright_intervals(panel, places, runs)
     gaps = [place for place, run in enumerate(runs) if not is_believed(run)]
     panel.plot(gaps, [0] * len(gaps), "x", color=COLOURS["red"])
     for place in places[1:]:
@@ -214,6 +261,4 @@ def history(runs: Sequence[Row]) -> Axes:
     pattern = "%d %b %H:%M" if span.days < 3 else "%d %b %Y"
     marked = _spread(places)
     panel.set_xticks(marked, [runs[i]["run_at"].strftime(pattern).lstrip("0") for i in marked])
-    panel.set_xlim(-0.5, len(runs) - 0.5)
-    panel.yaxis.set_major_formatter(canvas.lift_ticks())
     return panel

@@ -1,5 +1,6 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -8,11 +9,14 @@ from joblib import Parallel, cpu_count, delayed
 from markupsafe import Markup
 
 from adlift import __version__
-from adlift.report import canvas, charts, studies, wording
+from adlift.report import advice, canvas, charts, decisions, studies, wording
 from adlift.report.studies import Study
 
 LIMITS = {
     "open_studies": 6,
+    "open_arms": 8,
+    "pictured_placements": 10,
+    "contrasts": 10,
     "balance_rows": 12,
     "distributions": 4,
     "segment_values": 12,
@@ -39,6 +43,12 @@ def _evidence(study: Study, position: int, is_open: bool) -> Markup:
     return Markup(template.render(study=study, position=position, is_open=is_open))
 
 
+def _breakable(name: str) -> Markup:
+    """Lets a long name wrap after its punctuation, so that a narrow column splits no word."""
+    pieces = re.findall(r"[^\s_/.:-]{1,20}[\s_/.:-]*|[\s_/.:-]+", name)
+    return Markup("<wbr>" if len(name) > 14 else "").join(pieces)
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -49,6 +59,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(charts=charts, say=wording, limits=LIMITS, colours=canvas.COLOURS)
-    environment.filters.update(grouped=studies.grouped, ordered=studies.ordered)
+    environment.globals.update(advice=advice, decisions=decisions, TOTAL=studies.TOTAL)
+    environment.filters.update(grouped=studies.grouped, ordered=studies.ordered, name=_breakable)
     environment.tests.update(believed=studies.is_believed)
     return environment

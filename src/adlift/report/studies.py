@@ -1,12 +1,13 @@
 """Sorts the rows of the result tables by study, arm and outcome, and chooses which to show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
+from adlift.mistakes import suggestion
 from adlift.report.results import Results, ResultsError, Row
 
 TABLES = (
@@ -23,21 +24,42 @@ TABLES = (
     "segments",
     "click_strata",
     "uplift_curve",
+    "estimates",
+    "response",
+    "before_after",
+    "contrasts",
+    "test_plan",
 )
 METRICS = ("converters", "conversions", "value")
 BY_SEVERITY = ("fail", "not_estimable", "warn", "not_evaluated", "pass")
 SMALLEST_NAMED_SEGMENT = 50
+TOTAL, POOLED = "(all)", "(other)"
+_NOT_IN_FIRST_RELEASE = dict.fromkeys(
+    "window_days impressions last_touch evidence currency margin incremental_roas_low "
+    "incremental_roas_high profit profit_low profit_high breakeven_share decision".split()
+)
 
 
 def is_believed(row: Row) -> bool:
     return row["verdict"] in ("pass", "warn")
 
 
+def is_priced(row: Row) -> bool:
+    """Whether it has a profit, unless its figure is withheld."""
+    return row["margin"] is not None and row["spend"] is not None
+
+
+def natural(name: object) -> list[str | int]:
+    """A key that puts c2 before c10."""
+    pieces = re.split("([0-9]{1,18})", str(name).casefold())
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
+
+
 def grouped(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
         groups[row[column]].append(row)
-    return dict(sorted(groups.items(), key=lambda group: str(group[0]).casefold()))
+    return dict(sorted(groups.items(), key=lambda group: natural(group[0])))
 
 
 def ordered(rows: Iterable[Row], column: str) -> list[Row]:
@@ -69,7 +91,22 @@ class Outcome(_Part):
     @cached_property
     def lead(self) -> Row:
         """The row that the headline and the charts are about."""
-        return next(filter(is_believed, self.metrics), self.metrics[0])
+
+        def order(row: Row) -> tuple[bool, ...]:
+            # Where nearly everyone converts, converters say little.
+            return not is_believed(row), not is_priced(row), row["metric"] != "conversions"
+
+        return min(self.metrics, key=order)
+
+    @cached_property
+    def experiment_and_estimate(self) -> list[Row]:
+        """Both, or nothing."""
+        rows = {row["estimator"]: row for row in self.of_lead("estimates")}
+        pair = [rows.get(name, {}) for name in ("holdout", "doubly_robust")]
+        return pair if all(row.get("incremental") is not None for row in pair) else []
+
+    def response(self, axis: str) -> list[Row]:
+        return ordered((row for row in self.of_lead("response") if row["axis"] == axis), "bin_from")
 
     def of_lead(self, table: str) -> list[Row]:
         return [row for row in self.tables[table] if row["metric"] == self.lead["metric"]]
@@ -93,6 +130,18 @@ class Arm(_Part):
     @cached_property
     def outcomes(self) -> list[Outcome]:
         return [Outcome(*part) for part in self.split("outcome")]
+
+    @cached_property
+    def has_holdout(self) -> bool:
+        return any(map(_is_of_holdout, self.tables["checks"]))
+
+    def comparison(self, of_holdout: bool) -> "Arm":
+        """The evidence for its holdout alone, or for its observational estimate alone."""
+        tables = {
+            name: [row for row in self.tables[name] if _is_of_holdout(row) == of_holdout]
+            for name in ("checks", "balance", "overlap", "distributions")
+        }
+        return Arm(self.name, tables)
 
     def checks(self, status: str) -> dict[str, list[Row]]:
         """The checks that ended so, by name."""
@@ -118,7 +167,32 @@ class Arm(_Part):
 class Study(_Part):
     @cached_property
     def arms(self) -> list[Arm]:
-        return [Arm(*part) for part in self.split("arm")]
+        arms = [Arm(*part) for part in self.split("arm")]
+        return sorted(arms, key=lambda arm: {TOTAL: -1, POOLED: 1}.get(arm.name, 0))
+
+    @cached_property
+    def lifts(self) -> list[Row]:
+        return [row for arm in self.arms for outcome in arm.outcomes for row in outcome.metrics]
+
+    @cached_property
+    def is_portfolio(self) -> bool:
+        return bool(self.tables["lift"][0]["kind"] == "portfolio")
+
+    def position(self, arm: str) -> int:
+        return [each.name for each in self.arms].index(arm) + 1
+
+    def largest(self, most: int) -> list[str]:
+        """The names of the placements with a figure that cost most, or else served most."""
+        rows = sorted(
+            (row for row in self.lifts if is_believed(row) and row["arm"] != TOTAL),
+            key=lambda row: (-(row["spend"] or 0), -(row["impressions"] or 0)),
+        )
+        return list(dict.fromkeys(row["arm"] for row in rows))[:most]
+
+    def beside(self, lift: Row, table: str) -> list[Row]:
+        """The rows of a table that speak of the same arm, outcome and metric."""
+        key = ("arm", "outcome", "metric")
+        return [row for row in self.tables[table] if all(row[each] == lift[each] for each in key)]
 
     @cached_property
     def verdicts(self) -> list[str]:
@@ -133,13 +207,23 @@ class Study(_Part):
 
 
 def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
-    """Those named in `wanted`, in that order, or else all."""
-    found = dict(_Part("", results).split("study"))
+    """Those named in `wanted`, in that order, or else all: portfolios first."""
+    tables = {name: results.get(name, []) for name in TABLES}
+    tables["lift"] = [_NOT_IN_FIRST_RELEASE | row for row in tables["lift"]]
+    found = {name: Study(name, rows) for name, rows in _Part("", tables).split("study")}
     for name in wanted:
         if name not in found:
-            nearest = get_close_matches(name, found, n=1, cutoff=0)[0]
-            raise ResultsError(f'no study is named "{name}"; the nearest is "{nearest}"')
-    return [Study(name, found[name]) for name in dict.fromkeys(wanted or found)]
+            raise ResultsError(f'no study is named "{name}"{suggestion(name, found)}')
+    chosen = [found[name] for name in dict.fromkeys(wanted)]
+    return chosen or sorted(found.values(), key=lambda study: not study.is_portfolio)
+
+
+def _is_of_holdout(row: Row) -> bool:
+    name = row.get("subject") or row.get("feature") or ""
+    is_check = "check_name" in row
+    return name.startswith("holdout: ") or (
+        is_check and (name == "holdout" or row["check_name"] == "holdout_agrees")
+    )
 
 
 def _balance_order(row: Row) -> tuple[Any, ...]:

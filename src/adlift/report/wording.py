@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from adlift.report.results import Row
-from adlift.report.studies import is_believed
+from adlift.report.studies import POOLED, TOTAL, is_believed
 
 MISSING = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
@@ -22,7 +23,15 @@ _CHECKS = {
     "prior_outcome": "the outcome before the ad",
     "concentration": "outcomes held by a few users",
     "lasting_controls": "controls who stay unexposed",
+    "holdout_agrees": "experiment against estimate",
+    "holdout_served": "ads served to the holdout",
+    "sample_ratio": "size of the holdout",
+    "reached_users": "users reached",
+    "fading": "effect beyond the window",
+    "stability": "steadiness of the estimate",
 }
+_SIGNS = {None: "", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the pooled small placements"}
 _EXAMPLE = re.compile(
     r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
 )
@@ -49,9 +58,38 @@ def compact(value: float) -> str:
     return (f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:.2g}").replace("-", MINUS)
 
 
-def money(value: float | None) -> str:
-    """No currency: the tables do not say which."""
-    return f"{value:,.2f}" if value is not None and 0.1 <= value < 1000 else number(value)
+def cash(value: float | None, row: Row) -> str:
+    """In the row's currency, if it names one."""
+    if value is None:
+        return MISSING
+    sign = _SIGNS.get(row["currency"], f"{row['currency']}\N{NO-BREAK SPACE}")
+    digits = f"{abs(value):,.2f}" if 0.1 <= abs(value) < 99.995 else number(abs(value))
+    return (MINUS if value < 0 else "") + sign + digits
+
+
+def _whole_cash(value: float | None, row: Row) -> str:
+    return cash(round(value) if value and abs(value) >= 10 else value, row).removesuffix(".00")
+
+
+def spend(row: Row) -> str:
+    return _whole_cash(row["spend"], row)
+
+
+def amount(value: float | None, row: Row) -> str:
+    """A total of the row's outcome, which is money only where it has a margin."""
+    return count(value) if row["margin"] is None else _whole_cash(value, row)
+
+
+def per_user(value: float | None, row: Row) -> str:
+    return rate(value, row["metric"]) if row["margin"] is None else cash(value, row)
+
+
+def span(row: Row, column: str) -> str:
+    return f"{amount(row[f'{column}_low'], row)} to {amount(row[f'{column}_high'], row)}"
+
+
+def times(value: float | None) -> str:
+    return MISSING if value is None else number(value) + "\N{MULTIPLICATION SIGN}"
 
 
 def percent(share: float | None) -> str:
@@ -93,6 +131,39 @@ def day(value: date) -> str:
     return f"{value.day} {value:%b %Y}"
 
 
+def days(length: float) -> str:
+    return "1 day" if length == 1 else f"{length:g} days"
+
+
+def response_bin(row: Row) -> str:
+    start, end = row["bin_from"], row["bin_to"]
+    if row["axis"] == "days_since":
+        return f"{start:g} to {days(end)}"
+    if end is None:
+        return f"{start:g} or more"
+    return f"{start:g}" if start == end else f"{start:g} to {end:g}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def arm_or_study(row: Row) -> str:
+    return str(row["study"] if row["arm"] == "exposed" else row["arm"])
+
+
+def arm_title(row: Row) -> str:
+    return sentence_case(_GROUPS_OF_ARMS.get(row["arm"], "")) or arm_or_study(row)
+
+
+def quoted_arm(row: Row) -> str:
+    return _GROUPS_OF_ARMS.get(row["arm"], f"“{arm_or_study(row)}”")
+
+
+def counted_as(row: Row) -> str:
+    return str(row["metric"] if row["margin"] is None else "revenue")
+
+
 def printable(text: str) -> str:
     """Names come from the data, and neither a terminal nor SVG takes control characters as text."""
     return "".join(character if character.isprintable() else " " for character in text)
@@ -119,7 +190,10 @@ def effect(row: Row, end: str = "") -> str:
     """The lift, or the difference where there is no lift. `end` is "_low" or "_high"."""
     if has_lift(row):
         return lift(row[f"amplifier{end}"])
-    value = row[f"difference{end}"]
+    return gap(row[f"difference{end}"], row)
+
+
+def gap(value: float | None, row: Row) -> str:
     sign = "+" if value is not None and value > 0 else ""
     if value is not None and row["metric"] == "converters":
         return f"{sign}{number(100 * value)} points"
@@ -137,16 +211,15 @@ def interval(row: Row) -> str:
 def headline(row: Row) -> str:
     measure = _measure(row)
     if not is_believed(row):
-        can = "can be trusted" if row["verdict"] == "fail" else "can be estimated"
-        return f"No lift {can} for {measure}."
+        return f"The data cannot say what happened to {measure}. That is no sign of a poor campaign."
 
-    cause = "the campaign" if row["arm"] == "exposed" else f"“{row['arm']}”"
+    cause = "the campaign" if row["arm"] == "exposed" else quoted_arm(row)
     if row["kind"] == "synergy":
         cause = "adding this placement"
     scope = {
         "population": ", if everyone were exposed",
         "overlap": ", among users who could as well have been in either group",
-    }.get(row["estimand"], "")
+    }.get(row["estimand"], " in the days after an ad" if row["kind"] == "portfolio" else "")
     if direction(row):
         verb = "raise" if direction(row) > 0 else "lower"
         past = {"raise": "raised", "lower": "lowered"}[verb]
@@ -163,6 +236,8 @@ def _measure(row: Row) -> str:
         return f"entries into the audience {name}"
     if row["metric"] == "converters":
         return f"the {name} rate"
+    if row["margin"] is not None:
+        return f"revenue ({name})"
     if row["kind"] == "table":
         return name
     return f"the {'number' if row['metric'] == 'conversions' else 'value'} of {name} events"

@@ -1,0 +1,125 @@
+"""What to do and how sure it is, in words for whoever holds the budget."""
+
+from collections.abc import Sequence
+
+from adlift.report import wording
+from adlift.report.decisions import DECISIONS, Ranking
+from adlift.report.results import Row
+from adlift.report.studies import TOTAL, is_believed
+
+MOST_NAMED = 3
+EVIDENCE = {"randomized": "Experiment", "tested": "Checked estimate", "untested": "Estimate only"}
+
+
+def action(ranking: Ranking) -> str:
+    if not any(map(is_believed, ranking.rows)):
+        return "The data cannot say what this advertising added."
+    if not any(row["decision"] for row in ranking.rows):
+        return "What each added, with no profit to decide on."
+    sentences = [
+        f"{decision.capitalize()} {_named(rows, ranking)}."
+        for decision in DECISIONS
+        if (rows := ranking.decided(decision))
+    ]
+    if not ranking.decided("keep") and not ranking.decided("cut"):
+        sentences.insert(0, "Neither a profit nor a loss is proven.")
+    if withheld := [row for row in ranking.rows if not is_believed(row)]:
+        sentences.append(f"There is no figure for {_named(withheld, ranking, 'more')}.")
+    return " ".join(sentences)
+
+
+def _named(rows: Sequence[Row], ranking: Ranking, noun: str = "") -> str:
+    if len(rows) > MOST_NAMED:
+        return f"{len(rows)} {noun or part(ranking) + 's'}"
+    return wording.listed([wording.quoted_arm(row) for row in rows])
+
+
+def part(ranking: Ranking) -> str:
+    return "placement" if ranking.study.is_portfolio else "campaign"
+
+
+def gain(ranking: Ranking) -> str:
+    return "conversions" if ranking.first["margin"] is None else "revenue"
+
+
+def scope(row: Row) -> str:
+    """The days, the window and the margin that a figure rests on."""
+    facts = []
+    if row["first_day"] and row["last_day"]:
+        what = "Ads shown" if row["kind"] == "portfolio" else "First exposures"
+        facts.append(f"{what} {wording.day(row['first_day'])} to {wording.day(row['last_day'])}.")
+    if row["window_days"]:
+        facts.append(f"Effects are counted for {wording.days(row['window_days'])} after an ad.")
+    if row["margin"] is not None and row["spend"] is not None:
+        facts.append(f"Profit is {100 * row['margin']:g}% of added revenue, less spend.")
+    return " ".join(facts)
+
+
+def evidence(row: Row) -> str:
+    return EVIDENCE.get(row["evidence"], "Estimate") if is_believed(row) else wording.MISSING
+
+
+def next_step(ranking: Ranking, row: Row) -> str:
+    """Why a row is not decided, and the holdout that would decide it. Empty for keep and cut."""
+    plan = ranking.plan(row)
+    sentences = []
+    if row["decision"] == "test" and row["profit_low"] > 0:
+        share = wording.percent(row["breakeven_share"])
+        sentences.append(f"It pays only if at least {share} of the estimated gain is real.")
+    if plan:
+        sentences.append(_holdout(plan, row))
+    return " ".join(sentences)
+
+
+def _holdout(plan: Row, row: Row) -> str:
+    length = f"for {wording.days(plan['test_days'])}" if plan["test_days"] else "next time"
+    test = f"{100 * plan['holdout_share']:g}% of users {length}"
+    if plan["would_settle"]:
+        cost = f", forgoing about {wording.amount(plan['forgone'], row)} of revenue"
+        return f"To settle it, hold out {test}{cost if (plan['forgone'] or 0) > 0 else ''}."
+    if plan["detectable_lift"] is None:
+        least = f"a gain of {wording.amount(plan['detectable_incremental'], row)}"
+    else:
+        least = f"a lift of {wording.percent(plan['detectable_lift'])}"
+    if plan["would_settle"] is None:
+        return f"Holding out {test} would detect {least} or more."
+    return f"No holdout would settle it: even {test} detects only {least} or more."
+
+
+def settling(ranking: Ranking) -> str:
+    """Said once at the top where "test" would otherwise promise too much."""
+    plans = [ranking.plan(row) for row in ranking.decided("test")]
+    if len(plans) < 2 or not all(plan and not plan["would_settle"] for plan in plans):
+        return ""
+    return (
+        "No holdout of one of them alone would settle whether it pays: each is too near breaking "
+        "even for the size of its audience."
+    )
+
+
+def lead(ranking: Ranking) -> str:
+    if not (contrast := ranking.lead_over_next):
+        return ""
+    best, second = ranking.rows[:2]
+    if contrast["return_difference"] is None:
+        return ""
+    low, high = (contrast[f"return_difference_{end}"] for end in ("low", "high"))
+    names = wording.quoted_arm(best), wording.quoted_arm(second)
+    if low <= 0 <= high:
+        return "{} is ahead of {}, but their returns differ no more than chance allows.".format(
+            *names
+        )
+    return "{} returns clearly more than {} for the money.".format(*names[:: 1 if low > 0 else -1])
+
+
+def doubt(contradictions: Sequence[Row]) -> str:
+    if not contradictions:
+        return ""
+    parts = [row for row in contradictions if row["arm"] != TOTAL]
+    names = list(dict.fromkeys(map(wording.quoted_arm, parts or contradictions)))
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
+    return (
+        f"For {wording.listed(names)}, an experiment contradicted the estimate. The experiment's "
+        "figure is the one shown. Figures with no experiment behind them deserve doubt."
+    )
