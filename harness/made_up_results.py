@@ -1,7 +1,7 @@
 """Result tables written down without a dbt run, at any size, to test and time the report."""
 
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,21 @@ LIFT = EFFECT | {
     "e_value": 2.37,
     "e_value_bound": 1.71,
     "run_id": "run 0",
+}
+"""With only the columns of the first release."""
+PLACEMENT: Row = {
+    "kind": "portfolio",
+    "metric": "value",
+    "first_day": date(2026, 3, 1),
+    "last_day": date(2026, 3, 28),
+    "window_days": 7,
+    "impressions": 9000,
+    "spend": 1000.0,
+    "last_touch": 30000.0,
+    "margin": 0.5,
+    "currency": "USD",
+    "evidence": "untested",
+    **dict.fromkeys(["naive_amplifier", "selection", "cost_per_incremental"]),
 }
 ADJUSTED = ("amplifier", "difference", "incremental", "cost", "e_value", "exposed_r", "control_r")
 WITHHELD = {column: None for column in LIFT if column.startswith(ADJUSTED)}
@@ -124,12 +139,50 @@ def study_rows(name: str, features: int = 3, label: str = "north", **changes: An
     return tables
 
 
+def placement_rows(arm: str, revenue: float | None, error: float = 500, **changes: Any) -> Results:
+    """One placement of the portfolio "march", which cost 1,000. `revenue` is None if withheld."""
+    lift = LIFT | PLACEMENT | {"study": "march", "arm": arm}
+    if revenue is None:
+        lift |= WITHHELD | {"verdict": "fail", "reason": "Lengthen window_days."}
+    else:
+        for end, added in {"_low": revenue - error, "": revenue, "_high": revenue + error}.items():
+            lift[f"incremental{end}"], lift[f"profit{end}"] = added, added / 2 - 1000
+            lift[f"incremental_roas{end}"] = added / 1000
+        lift["breakeven_share"] = 2000 / revenue if revenue > 0 else None
+    tables = study_rows("march", **lift | changes)
+    for table in ("lift_history", "attrition", "chunks", "selection", "segments"):
+        del tables[table]
+    del tables["click_strata"], tables["uplift_curve"]
+
+    key = {column: tables["lift"][0][column] for column in ("study", "arm", "outcome", "metric")}
+    amplifiers = {column: EFFECT[column] for column in EFFECT if column.startswith("amplifier")}
+    tables["response"] = [
+        key | amplifiers | {"axis": axis, "bin_from": start, "bin_to": end}
+        for axis, last in {"days_since": 7, "frequency": None}.items()
+        for start, end in [(0, 1), (2, last)]
+    ]
+    tables["before_after"] = [
+        key | {"period": period, "exposed_rate": rate, "control_rate": 4.0}
+        for period, rate in {"after": 6.0, "before": 4.0}.items()
+    ]
+    tables["test_plan"] = [
+        key
+        | {"holdout_share": share, "test_days": days, "detectable_lift": 1 / (share * days)}
+        | {"forgone": revenue and 10 * share * days, "would_settle": revenue and share * days > 5}
+        for share in (0.5, 0.1)
+        for days in (28, 56)
+    ]
+    return tables
+
+
 def write_export(folder: Path, *studies: Results, run: str = "first") -> Path:
     target = folder / "runs" / run
     target.mkdir(parents=True)
     for name in {name for study in studies for name in study}:
         rows = [row for study in studies for row in study.get(name, [])]
-        pq.write_table(pa.Table.from_pylist(rows), target / f"adlift_{name}.parquet")
+        blank = dict.fromkeys(column for row in rows for column in row)
+        table = pa.Table.from_pylist([blank | row for row in rows])
+        pq.write_table(table, target / f"adlift_{name}.parquet")
     (folder / "latest").unlink(missing_ok=True)
     (folder / "latest").symlink_to(target)
     return folder

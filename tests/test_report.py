@@ -13,8 +13,9 @@ import yaml
 
 from adlift.cli import main
 from adlift.report import wording
+from adlift.report.page import LIMITS
 from adlift.report.studies import TABLES
-from harness.made_up_results import EFFECT, LIFT, WITHHELD, study_rows, write_export
+from harness.made_up_results import EFFECT, LIFT, WITHHELD, placement_rows, study_rows, write_export
 from harness.project import ROOT
 
 
@@ -29,6 +30,7 @@ def report(tmp_path):
 
 
 def words(page):
+    page = page.replace("<wbr>", "").replace(wording.NO_BREAK, "").replace(wording.MINUS, "-")
     return " ".join(
         html.unescape(re.sub("<style.*?</style>|<[^>]*>", " ", page, flags=re.S)).split()
     )
@@ -70,25 +72,26 @@ def amplifier(low, middle, high):
             "Adding this placement raised the number of",
         ),
         ({"kind": "audience_expansion"}, "raised entries into the audience “purchase”"),
-        (WITHHELD | {"verdict": "fail"}, "No lift can be trusted"),
+        (WITHHELD | {"verdict": "fail"}, "The data cannot say what happened"),
     ],
 )
 def test_the_headline_says_what_the_row_holds(changes, sentence):
-    assert sentence in wording.headline(LIFT | changes).replace(wording.MINUS, "-")
+    row = LIFT | {"margin": None} | changes
+    assert sentence in wording.headline(row).replace(wording.MINUS, "-")
 
 
 def test_the_finding_comes_first_and_all_the_evidence_follows(report):
     finding, evidence = words(report(study_rows("spring"))).split("How to read this")
     for phrase in [
         "by 50% (95% interval +21% to +86%)",
-        "Incremental converters 40 18 to 62",
+        "Converters added 40 18 to 62",
         "Cost of each 37.50",
-        "+233% at face value",
-        "Smart cheating",
-        "Pass",
+        "a plain comparison (+233%) flatters it",
+        "Checks met",
     ]:
         assert phrase in finding
     for phrase in [
+        "+233% at face value",
         "Not eligible 500 7,000",
         "Propensity overlap",
         "Balance of every feature (3)",
@@ -111,7 +114,7 @@ def test_a_failed_study_shows_its_reason_and_no_lift(report, verdict):
     text = words(report(*failed))
     assert "Try again." in text
     assert "Propensity overlap" in text
-    assert not re.search(r"\+\d|Incremental conv|Cost of|TCVR|chunk|History", text)
+    assert not re.search(r"\+\d|Converters added|Cost of|TCVR|chunk|History", text)
 
 
 def test_a_verdict_belongs_to_its_metric(report):
@@ -120,12 +123,108 @@ def test_a_verdict_belongs_to_its_metric(report):
     study["lift"].append(LIFT | value | {"cost_per_incremental": None})
     text = words(report(study))
     assert "raised the value of “purchase” events by 50%" in text
-    assert "Return on spend 2.50" in text
+    assert "Added per unit spent 2.50" in text
+    assert "Return on spend" not in text
     assert "Converters: Too few." in text
 
 
 def test_a_cost_is_qualified_when_the_gain_may_be_zero(report):
     assert "the gain may be zero" in report(study_rows("weak", **amplifier(0.9, 1.1, 1.3)))
+
+
+def first_screen(page):
+    return words(page).split("In detail")[0]
+
+
+def store():
+    return [
+        placement_rows("coupon", -400, decision="cut"),
+        placement_rows("mail", 2200, decision="test"),
+        placement_rows("banner", None),
+        placement_rows("retargeting", 9000, decision="keep", evidence="randomized"),
+        placement_rows("(all)", 10000, decision="keep", spend=3000.0),
+    ]
+
+
+def test_the_first_screen_ranks_the_placements_and_says_what_to_do(report):
+    text = first_screen(report(study_rows("a table"), *store()))
+    phrases = [
+        "counted for 7 days",
+        "Keep “retargeting”. Cut “coupon”. Test “mail”. There is no figure for “banner”.",
+        "Revenue added in all $10,000 $9,500 to $10,500 Spend $3,000",
+        "3 of the 4",
+        "retargeting Keep $3,500 $3,250 to $3,750 $1,000 $9,000 $30,000 Experiment",
+        "mail Test $100 -$150 to $350",
+        "Hold out 10% of users for 56 days to settle it, forgoing about $56 of revenue.",
+        "coupon Cut -$1,200 -$1,450 to -$950",
+        "banner Could not be measured",
+        "Holding out 50% of users for 56 days would detect a lift of 3.6% or more.",
+        "a table purchase Raised it +50%",
+    ]
+    places = [text.index(phrase) for phrase in phrases]
+    assert places == sorted(places)
+    assert not re.search("window_days|adlift_|Pass|Fail|doubt", text)
+
+
+def test_no_test_is_advised_where_none_would_settle_it(report):
+    mail = placement_rows("mail", 3000, decision="test")
+    for plan in mail["test_plan"]:
+        plan["would_settle"] = False
+    text = first_screen(report(mail))
+    assert "The data cannot tell if money is made or lost on “mail”." in text
+    assert "It pays only if at least 67% of the estimated gain is real." in text
+    assert "the largest, 50% of users for 56 days, could detect a lift of 3.6%" in text
+
+
+def test_a_contradicted_estimate_casts_doubt_on_the_others_and_not_on_its_holdout(report):
+    bidding = placement_rows("bidding", 9000, decision="keep", evidence="randomized")
+    check = bidding["checks"][0] | {"status": "fail"}
+    bidding["checks"] = [
+        check | {"check_name": "holdout_agrees", "message": "They differ."},
+        check | {"check_name": "overlap", "message": "No overlap."},
+        check | {"check_name": "sample_ratio", "subject": "holdout", "status": "pass"},
+    ]
+    bidding["estimates"] = [
+        bidding["lift"][0] | {"estimator": name, "incremental": added}
+        for name, added in {"doubly_robust": 20000.0, "holdout": 9000.0}.items()
+    ]
+    page = report(bidding, placement_rows("mail", 8000, decision="keep"))
+    assert "For “bidding”, an experiment contradicted the estimate" in first_screen(page)
+    assert first_screen(page).count("in doubt") == 1
+    own, other = words(page).split("These checks judge only the estimate")
+    assert "found $9,000. Without it, the estimate would have been $20,000." in own
+    assert "Not met" not in own
+    assert "No overlap." in other
+
+
+def test_a_portfolio_without_money_is_ranked_by_what_it_added(report):
+    counted = {"metric": "conversions", "margin": None, "profit": None}
+    text = first_screen(report(*(placement_rows(f"c{n}", 1000 * n, **counted) for n in (1, 2))))
+    assert re.search("Conversions added .* c2 2,000 1,500 to 2,500 .* c1 1,000", text)
+    assert not re.search("Keep|Profit|Revenue", text)
+
+
+def test_a_large_portfolio_draws_only_its_dearest_placements_and_lists_them_naturally(
+    report, monkeypatch
+):
+    monkeypatch.setitem(LIMITS, "pictured_placements", 1)
+    page = report(*(placement_rows(f"c{n}", 10, decision="cut", spend=n) for n in range(1, 41)))
+    assert "Cut 40 placements." in page
+    assert re.findall(r"<summary>c(\d+)<", page)[:40] == [str(n) for n in range(1, 41)]
+    assert page.count("<svg") == 5
+    assert page.index("<svg") > page.index("<summary>c40<")
+
+
+def test_the_summary_leads_with_the_decisions_and_the_demos_truth(tmp_path, capsys):
+    truth = {"study": "march", "arm": "coupon", "outcome": "purchase", "metric": "value"}
+    write_export(tmp_path, *store(), {"demo_truth": [truth | {"true_incremental": -350.0}]})
+    main(["summary", "--export", str(tmp_path)])
+    text = " ".join(capsys.readouterr().out.split())
+    assert text.startswith('march: Keep "retargeting". Cut "coupon". Test "mail".')
+    assert "spend true adlift last touch" in text
+    assert "coupon cut -$1,200 (-$1,450 to -$950) $1,000 -$350 -$400 $30,000" in text
+    assert "mail: Hold out 10% of users for 56 days" in text
+    assert "march, banner: Lengthen window_days." in text
 
 
 def test_it_holds_no_user_ids(report):
@@ -175,7 +274,11 @@ def test_only_the_chosen_studies_leave_the_house(report):
 def test_the_made_up_rows_have_the_columns_of_the_real_tables(table):
     documented = yaml.safe_load((ROOT / "models" / "results" / f"adlift_{table}.yml").read_text())
     columns = {column["name"] for column in documented["models"][0]["columns"]}
-    made_up = {column for row in study_rows("spring")[table] for column in row}
+    made_up = {
+        column
+        for row in study_rows("spring")[table] + placement_rows("mail", 1)[table]
+        for column in row
+    }
     assert made_up - {"arm", "outcome", "metric"} <= columns
 
 
@@ -207,7 +310,7 @@ def test_an_export_is_read_at_its_latest_run_or_at_a_named_one(tmp_path, capsys)
 def test_mistakes_with_an_export_get_one_sentence(tmp_path):
     assert "holds no export" in refusal("report", "--export", tmp_path)
     write_export(tmp_path, {"lift": [LIFT]})
-    assert 'the nearest is "spring"' in refusal("report", "--export", tmp_path, "--study", "sprng")
+    assert 'did you mean "spring"?' in refusal("report", "--export", tmp_path, "--study", "sprng")
     assert "cannot write" in refusal("report", "--export", tmp_path, "--out", tmp_path)
     (tmp_path / "latest" / "adlift_lift.parquet").write_text("cut short")
     assert "cannot read the export" in refusal("summary", "--export", tmp_path)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from adlift.cli import main
-from harness.made_up_results import WITHHELD, study_rows, write_export
+from harness.made_up_results import WITHHELD, placement_rows, study_rows, write_export
 
 MARKUP = "<script>alert(1)</script>"
 ODD_LABEL = '$a^$ </text><b id="x">'
@@ -38,6 +38,8 @@ def odd_report(tmp_path_factory):
         study_rows(MARKUP, label=ODD_LABEL, outcome=MARKUP, arm=MARKUP),
         study_rows(LONG_NAME, label=LONG_NAME, outcome=LONG_NAME, incremental=123456789.0),
         study_rows("春のメール", label="地域", **WITHHELD, verdict="fail", reason=MARKUP),
+        placement_rows(MARKUP, 2200, decision="test", currency="CHF"),
+        placement_rows(LONG_NAME, -1234567, decision="cut", currency="CHF"),
     )
 
 
@@ -75,7 +77,7 @@ def test_nothing_spills_over_the_edge_or_is_too_small_to_read(page, odd_report, 
     cut_off = (
         "all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"
     )
-    assert page.eval_on_selector_all(".scrolls, .tiles", cut_off) == []
+    assert page.eval_on_selector_all(".scrolls, .tiles, .overview", cut_off) == []
     labels = page.eval_on_selector_all(
         "svg text",
         """all => all.map(text => {
@@ -88,6 +90,25 @@ def test_nothing_spills_over_the_edge_or_is_too_small_to_read(page, odd_report, 
     assert [label for label in labels if not label["fits"] or label["pixels"] < 9] == []
 
 
+def test_no_word_breaks_in_the_middle_on_a_phone(page, tmp_path):
+    page.set_viewport_size({"width": 360, "height": 800})
+    loser = placement_rows("retargeting", -400, decision="cut")
+    page.goto(written(tmp_path, loser, study_rows("reactivation", outcome="subscriptions")))
+    broken = page.evaluate(
+        r"""() => {
+            const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+            while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/[^\s-]+/g)) {
+                const range = new Range();
+                range.setStart(texts.currentNode, word.index);
+                range.setEnd(texts.currentNode, word.index + word[0].length);
+                if (new Set([...range.getClientRects()].map(box => box.top)).size > 1) found.push(word[0]);
+            }
+            return found;
+        }"""  # noqa: E501
+    )
+    assert broken == []
+
+
 def test_many_studies_are_folded_and_reached_by_links_and_all_printed(page, tmp_path):
     studies = [study_rows(f"study {number:02}", features=200) for number in range(14)]
     page.goto(written(tmp_path, *studies))
@@ -98,6 +119,6 @@ def test_many_studies_are_folded_and_reached_by_links_and_all_printed(page, tmp_
     page.emulate_media(media="screen")
 
     page.get_by_role("link", name="study 13").click()
-    page.locator(":target").get_by_role("link", name="See the evidence").click()
+    page.locator(".finding:has(:target)").get_by_role("link", name="See the evidence").click()
     assert page.locator("details[open] h3").all_inner_texts() == ["study 13"]
     assert last_chart.is_visible()

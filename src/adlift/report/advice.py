@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from adlift.report import wording
-from adlift.report.decisions import DECISIONS, Ranking
+from adlift.report.decisions import Ranking
 from adlift.report.results import Row
 from adlift.report.studies import TOTAL, is_believed
 
@@ -14,23 +14,22 @@ EVIDENCE = {"randomized": "Experiment", "tested": "Checked estimate", "untested"
 def action(ranking: Ranking) -> str:
     if not any(map(is_believed, ranking.rows)):
         return "The data cannot say what this advertising added."
-    if not any(row["decision"] for row in ranking.rows):
-        return "What each added, with no profit to decide on."
-    sentences = [
-        f"{decision.capitalize()} {_named(rows, ranking)}."
-        for decision in DECISIONS
-        if (rows := ranking.decided(decision))
-    ]
-    if not ranking.decided("keep") and not ranking.decided("cut"):
-        sentences.insert(0, "Neither a profit nor a loss is proven.")
-    if withheld := [row for row in ranking.rows if not is_believed(row)]:
-        sentences.append(f"There is no figure for {_named(withheld, ranking, 'more')}.")
-    return " ".join(sentences)
+    if ranking.figure != "profit":
+        return "Ranked by conversions added, since there is no figure for profit."
+    undecided = ranking.beyond_testing
+    calls = {
+        "Keep {}.": ranking.decided("keep"),
+        "Cut {}.": ranking.decided("cut"),
+        "Test {}.": [row for row in ranking.decided("test") if row not in undecided],
+        "The data cannot tell if money is made or lost on {}.": undecided,
+        "There is no figure for {}.": [row for row in ranking.rows if not is_believed(row)],
+    }
+    return " ".join(call.format(_named(rows, ranking)) for call, rows in calls.items() if rows)
 
 
-def _named(rows: Sequence[Row], ranking: Ranking, noun: str = "") -> str:
+def _named(rows: Sequence[Row], ranking: Ranking) -> str:
     if len(rows) > MOST_NAMED:
-        return f"{len(rows)} {noun or part(ranking) + 's'}"
+        return f"{len(rows)} {part(ranking)}s"
     return wording.listed([wording.quoted_arm(row) for row in rows])
 
 
@@ -51,7 +50,7 @@ def scope(row: Row) -> str:
     if row["window_days"]:
         facts.append(f"Effects are counted for {wording.days(row['window_days'])} after an ad.")
     if row["margin"] is not None and row["spend"] is not None:
-        facts.append(f"Profit is {100 * row['margin']:g}% of added revenue, less spend.")
+        facts.append(f"Profit is {100 * row['margin']:g}% of added revenue, less ad spend.")
     return " ".join(facts)
 
 
@@ -67,7 +66,7 @@ def next_step(ranking: Ranking, row: Row) -> str:
         share = wording.percent(row["breakeven_share"])
         sentences.append(f"It pays only if at least {share} of the estimated gain is real.")
     if plan:
-        sentences.append(_holdout(plan, row))
+        sentences.append(wording.sentence_case(_holdout(plan, row)))
     return " ".join(sentences)
 
 
@@ -76,28 +75,33 @@ def _holdout(plan: Row, row: Row) -> str:
     test = f"{100 * plan['holdout_share']:g}% of users {length}"
     if plan["would_settle"]:
         cost = f", forgoing about {wording.amount(plan['forgone'], row)} of revenue"
-        return f"To settle it, hold out {test}{cost if (plan['forgone'] or 0) > 0 else ''}."
+        return f"hold out {test} to settle it{cost if (plan['forgone'] or 0) > 0 else ''}."
     if plan["detectable_lift"] is None:
         least = f"a gain of {wording.amount(plan['detectable_incremental'], row)}"
     else:
         least = f"a lift of {wording.percent(plan['detectable_lift'])}"
     if plan["would_settle"] is None:
-        return f"Holding out {test} would detect {least} or more."
-    return f"No holdout would settle it: even {test} detects only {least} or more."
+        return f"holding out {test} would detect {least} or more."
+    return f"no holdout would settle it: the largest, {test}, could detect {least} or more."
 
 
-def settling(ranking: Ranking) -> str:
-    """Said once at the top where "test" would otherwise promise too much."""
-    plans = [ranking.plan(row) for row in ranking.decided("test")]
-    if len(plans) < 2 or not all(plan and not plan["would_settle"] for plan in plans):
-        return ""
-    return (
-        "No holdout of one of them alone would settle whether it pays: each is too near breaking "
-        "even for the size of its audience."
-    )
+def sureness(ranking: Ranking) -> str:
+    """What holds for every row, and so is said once, under the action."""
+    shown = list(filter(is_believed, ranking.rows))
+    by_experiment = {row["evidence"] == "randomized" for row in shown}
+    sentences = []
+    if by_experiment == {True}:
+        sentences.append("This was measured by a randomized experiment.")
+    if by_experiment == {False}:
+        sentences.append("These are estimates, which no experiment has confirmed.")
+    if shown and shown == ranking.beyond_testing:
+        sentences.append("Do not move budget on these figures alone.")
+        if ranking.total and shown[1:] and (plan := ranking.plan(ranking.total)):
+            sentences.append(f"Taking all of them together, {_holdout(plan, ranking.total)}")
+    return " ".join(filter(None, [*sentences, _lead(ranking)]))
 
 
-def lead(ranking: Ranking) -> str:
+def _lead(ranking: Ranking) -> str:
     if not (contrast := ranking.lead_over_next):
         return ""
     best, second = ranking.rows[:2]
@@ -106,9 +110,7 @@ def lead(ranking: Ranking) -> str:
     low, high = (contrast[f"return_difference_{end}"] for end in ("low", "high"))
     names = wording.quoted_arm(best), wording.quoted_arm(second)
     if low <= 0 <= high:
-        return "{} is ahead of {}, but their returns differ no more than chance allows.".format(
-            *names
-        )
+        return "{} is ahead of {}, but chance could explain the gap in return.".format(*names)
     return "{} returns clearly more than {} for the money.".format(*names[:: 1 if low > 0 else -1])
 
 
@@ -120,6 +122,6 @@ def doubt(contradictions: Sequence[Row]) -> str:
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
     return (
-        f"For {wording.listed(names)}, an experiment contradicted the estimate. The experiment's "
-        "figure is the one shown. Figures with no experiment behind them deserve doubt."
+        f"For {wording.listed(names)}, an experiment contradicted the estimate, and is used "
+        "instead. Every figure with no experiment behind it deserves doubt."
     )

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from adlift.report.results import Row
-from adlift.report.studies import TOTAL, Outcome, Study, grouped, is_believed, is_priced
-
-DECISIONS = ("keep", "cut", "test")
+from adlift.report.studies import TOTAL, Outcome, Study, grouped, is_believed
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Ranking:
     @cached_property
     def figure(self) -> str:
         """The column that ranks them."""
-        return "profit" if any(map(is_priced, self.lifts)) else "incremental"
+        return "profit" if any(row["decision"] for row in self.lifts) else "incremental"
 
     @cached_property
     def total(self) -> Row | None:
@@ -42,8 +40,14 @@ class Ranking:
 
         return sorted((row for row in self.lifts if row is not self.total), key=order)
 
-    def decided(self, decision: str | None) -> list[Row]:
+    def decided(self, decision: str) -> list[Row]:
         return [row for row in self.rows if row["decision"] == decision]
+
+    @cached_property
+    def beyond_testing(self) -> list[Row]:
+        """Undecided, and no holdout on offer would change that."""
+        plans = ((row, self.plan(row)) for row in self.decided("test"))
+        return [row for row, plan in plans if plan and plan["would_settle"] is False]
 
     def plan(self, row: Row) -> Row | None:
         """The holdout to offer: the cheapest that would settle it, or else the largest."""
@@ -74,9 +78,9 @@ class Ranking:
 
 
 def rankings(study: Study) -> list[Ranking]:
-    """One for each outcome with money and spend. A portfolio without them has one of its counts."""
+    """One for each outcome with a decision. A portfolio without any is ranked by its counts."""
     lifts = study.lifts
-    chosen = {(row["outcome"], row["metric"]) for row in lifts if is_priced(row)}
+    chosen = {(row["outcome"], row["metric"]) for row in lifts if row["decision"]}
     if not chosen and study.is_portfolio:
         chosen = {(row["outcome"], "conversions") for row in lifts}
     ranked = (row for row in lifts if (row["outcome"], row["metric"]) in chosen)

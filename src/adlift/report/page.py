@@ -49,6 +49,15 @@ def _breakable(name: str) -> Markup:
     return Markup("<wbr>" if len(name) > 14 else "").join(pieces)
 
 
+def _with_whole_names(sentence: str) -> Markup:
+    """Keeps each quoted name on one line, where it fits."""
+    pieces = re.split("(“[^”]*”[.,]?)", sentence)
+    whole = Markup('<span class="unbroken">{}</span>')
+    return Markup().join(
+        whole.format(piece) if place % 2 else piece for place, piece in enumerate(pieces)
+    )
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -60,6 +69,11 @@ def _templates() -> jinja2.Environment:
     )
     environment.globals.update(charts=charts, say=wording, limits=LIMITS, colours=canvas.COLOURS)
     environment.globals.update(advice=advice, decisions=decisions, TOTAL=studies.TOTAL)
-    environment.filters.update(grouped=studies.grouped, ordered=studies.ordered, name=_breakable)
+    environment.filters.update(
+        grouped=studies.grouped,
+        ordered=studies.ordered,
+        name=_breakable,
+        whole_names=_with_whole_names,
+    )
     environment.tests.update(believed=studies.is_believed)
     return environment

@@ -35,18 +35,26 @@ BY_SEVERITY = ("fail", "not_estimable", "warn", "not_evaluated", "pass")
 SMALLEST_NAMED_SEGMENT = 50
 TOTAL, POOLED = "(all)", "(other)"
 _NOT_IN_FIRST_RELEASE = dict.fromkeys(
-    "window_days impressions last_touch evidence currency margin incremental_roas_low "
-    "incremental_roas_high profit profit_low profit_high breakeven_share decision".split()
+    [
+        "window_days",
+        "impressions",
+        "last_touch",
+        "evidence",
+        "currency",
+        "margin",
+        "incremental_roas_low",
+        "incremental_roas_high",
+        "profit",
+        "profit_low",
+        "profit_high",
+        "breakeven_share",
+        "decision",
+    ]
 )
 
 
 def is_believed(row: Row) -> bool:
     return row["verdict"] in ("pass", "warn")
-
-
-def is_priced(row: Row) -> bool:
-    """Whether it has a profit, unless its figure is withheld."""
-    return row["margin"] is not None and row["spend"] is not None
 
 
 def natural(name: object) -> list[str | int]:
@@ -94,9 +102,15 @@ class Outcome(_Part):
 
         def order(row: Row) -> tuple[bool, ...]:
             # Where nearly everyone converts, converters say little.
-            return not is_believed(row), not is_priced(row), row["metric"] != "conversions"
+            return not is_believed(row), not row["decision"], row["metric"] != "conversions"
 
         return min(self.metrics, key=order)
+
+    @cached_property
+    def troubles(self) -> list[Row]:
+        """One row for each verdict but a pass, since metrics mostly share their reasons."""
+        by_verdict = {row["verdict"]: row for row in [*reversed(self.metrics), self.lead]}
+        return [row for verdict, row in by_verdict.items() if verdict != "pass"]
 
     @cached_property
     def experiment_and_estimate(self) -> list[Row]:
@@ -220,10 +234,7 @@ def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
 
 def _is_of_holdout(row: Row) -> bool:
     name = row.get("subject") or row.get("feature") or ""
-    is_check = "check_name" in row
-    return name.startswith("holdout: ") or (
-        is_check and (name == "holdout" or row["check_name"] == "holdout_agrees")
-    )
+    return row.get("subject") == "holdout" or name.startswith("holdout: ")
 
 
 def _balance_order(row: Row) -> tuple[Any, ...]:

@@ -11,7 +11,9 @@ from adlift.report.wording import printable
 
 TABLES = ("lift", "lift_history", "checks", "test_plan", DEMO_TRUTH)
 _KEY = ("study", "arm", "outcome", "metric")
-_ASCII = str.maketrans({wording.MINUS: "-", wording.MISSING: "-", "“": '"', "”": '"'})
+_ASCII = str.maketrans(
+    {wording.MINUS: "-", wording.MISSING: "-", wording.NO_BREAK: "", "“": '"', "”": '"'}
+)
 
 Truths = dict[tuple[str, ...], Row]
 
@@ -34,7 +36,7 @@ def _decisions(ranking: Ranking, truths: Truths) -> list[str]:
     rows = [*ranking.rows, *filter(None, [ranking.total])]
     columns = {
         advice.part(ranking): [wording.arm_or_study(row) for row in rows],
-        "decision": [row is not ranking.total and row["decision"] or "-" for row in rows],
+        "decision": ["-" if row is ranking.total else row["decision"] or "-" for row in rows],
         "profit (95% interval)": [_ranged(row, "profit") for row in rows],
         "spend": [wording.spend(row) for row in rows],
         "true": [wording.amount(_true(truths, row, "incremental"), row) for row in rows],
@@ -51,13 +53,13 @@ def _decisions(ranking: Ranking, truths: Truths) -> list[str]:
         gains and f"Under {gains}: the {advice.gain(ranking)} added ({first['outcome']}).",
         advice.scope(first),
         *(
-            f"{wording.arm_or_study(row)}: {advice.next_step(ranking, row)}"
-            for row in ranking.decided("test")
-            if advice.next_step(ranking, row)
+            f"{wording.arm_or_study(row)}: {step}"
+            for row in ranking.rows
+            if (step := advice.next_step(ranking, row))
         ),
     ]
     return [
-        _paragraph(f"{ranking.study.name}: {advice.action(ranking)}"),
+        _paragraph(f"{ranking.study.name}: {advice.action(ranking)} {advice.sureness(ranking)}"),
         _aligned(shown),
         "\n".join(map(_paragraph, filter(None, notes))),
     ]
@@ -96,18 +98,19 @@ def _true(truths: Truths, row: Row, figure: str) -> float | None:
 def _aligned(columns: dict[str, list[str]]) -> str:
     padded = []
     for heading, cells in columns.items():
-        width = max(map(len, [heading, *cells]))
-        padded.append([_plain(cell).ljust(width) for cell in [heading, "-" * width, *cells]])
+        shown = list(map(_plain, cells))
+        width = max(map(len, [heading, *shown]))
+        padded.append([cell.ljust(width) for cell in [heading, "-" * width, *shown]])
     return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
 def _reasons(studies: Sequence[Study]) -> list[str]:
     paragraphs = []
     for study in studies:
-        troubled = (row for row in study.lifts if row["verdict"] != "pass")
+        troubled = (row for arm in study.arms for each in arm.outcomes for row in each.troubles)
         for reason, rows in grouped(troubled, "reason").items():
             arms = list(grouped(rows, "arm"))
-            which = f" ({', '.join(arms)})" if len(arms) < len(study.arms) else ""
+            which = f", {', '.join(arms)}" if len(arms) < len(study.arms) else ""
             paragraphs.append(_paragraph(f"{study.name}{which}: {reason}"))
     return paragraphs
 
@@ -117,7 +120,7 @@ def _paragraph(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return printable(text).translate(_ASCII)
+    return printable(text.translate(_ASCII))
 
 
 def _ranged(row: Row, column: str) -> str:

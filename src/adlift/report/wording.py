@@ -10,6 +10,7 @@ from adlift.report.studies import POOLED, TOTAL, is_believed
 
 MISSING = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
+NO_BREAK = "\N{WORD JOINER}"
 
 _CHECKS = {
     "balance": "feature balance",
@@ -31,7 +32,7 @@ _CHECKS = {
     "stability": "steadiness of the estimate",
 }
 _SIGNS = {None: "", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
-_GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the pooled small placements"}
+_GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the smaller placements"}
 _EXAMPLE = re.compile(
     r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
 )
@@ -64,7 +65,7 @@ def cash(value: float | None, row: Row) -> str:
         return MISSING
     sign = _SIGNS.get(row["currency"], f"{row['currency']}\N{NO-BREAK SPACE}")
     digits = f"{abs(value):,.2f}" if 0.1 <= abs(value) < 99.995 else number(abs(value))
-    return (MINUS if value < 0 else "") + sign + digits
+    return (MINUS + NO_BREAK if value < 0 else "") + sign + digits
 
 
 def _whole_cash(value: float | None, row: Row) -> str:
@@ -89,7 +90,7 @@ def span(row: Row, column: str) -> str:
 
 
 def times(value: float | None) -> str:
-    return MISSING if value is None else number(value) + "\N{MULTIPLICATION SIGN}"
+    return MISSING if value is None else f"{value:,.2f}\N{MULTIPLICATION SIGN}".replace("-", MINUS)
 
 
 def percent(share: float | None) -> str:
@@ -211,7 +212,9 @@ def interval(row: Row) -> str:
 def headline(row: Row) -> str:
     measure = _measure(row)
     if not is_believed(row):
-        return f"The data cannot say what happened to {measure}. That is no sign of a poor campaign."
+        return (
+            f"The data cannot say what happened to {measure}. That is no sign of a poor campaign."
+        )
 
     cause = "the campaign" if row["arm"] == "exposed" else quoted_arm(row)
     if row["kind"] == "synergy":
