@@ -17,7 +17,9 @@ def main() -> None:
     print("50 studies of 200 features")
     measure([study_rows(f"study {n}", features=200) for n in range(50)])
     print("A portfolio of 40 placements")
-    measure([placement_rows(f"c{n}", 200 * n, decision="test", features=40) for n in range(40)])
+    measure(
+        [placement_rows(f"c{n}", 200 * (n + 1), decision="test", features=40) for n in range(40)]
+    )
 
 
 def measure(studies: list[Results]) -> None:

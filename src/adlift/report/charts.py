@@ -174,7 +174,7 @@ def _dots(panel: Axes, places: Sequence[int], figures: Sequence[np.ndarray], col
 def response(rows: Sequence[Row]) -> Axes:
     is_time = rows[0]["axis"] == "days_since"
     panel = canvas.axes(
-        "Time since the impression" if is_time else "Earlier impressions in the window",
+        "Days since the impression" if is_time else "Earlier impressions in the window",
         "Lift of one impression",
     )
     places = np.arange(len(rows))

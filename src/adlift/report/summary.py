@@ -9,7 +9,7 @@ from adlift.report.results import DEMO_TRUTH, Results, Row
 from adlift.report.studies import Study, grouped, studies_in
 from adlift.report.wording import printable
 
-TABLES = ("lift", "lift_history", "checks", "test_plan", DEMO_TRUTH)
+TABLES = ("lift", "lift_history", "checks", "test_plan", "contrasts", DEMO_TRUTH)
 _KEY = ("study", "arm", "outcome", "metric")
 _ASCII = str.maketrans(
     {wording.MINUS: "-", wording.MISSING: "-", wording.NO_BREAK: "", "“": '"', "”": '"'}
@@ -47,11 +47,13 @@ def _decisions(ranking: Ranking, truths: Truths) -> list[str]:
     if ranking.figure != "profit":
         columns["adlift"] = [_ranged(row, "incremental") for row in rows]
     shown = {name: cells for name, cells in columns.items() if set(map(_plain, cells)) != {"-"}}
-    gains = wording.listed([name for name in ("true", "adlift", "last touch") if name in shown])
-    first = ranking.first
+    first, gain = ranking.first, f"{advice.gain(ranking)} added"
+    rivals = [name for name in ("true", "adlift", "last touch") if name in shown]
+    if not rivals[1:]:
+        shown = {gain if name == "adlift" else name: cells for name, cells in shown.items()}
     notes = [
-        gains and f"Under {gains}: the {advice.gain(ranking)} added ({first['outcome']}).",
-        advice.scope(first),
+        f"Under {wording.listed(rivals)}: the {gain}." if rivals[1:] else "",
+        f'The outcome is "{first["outcome"]}". {advice.scope(first)}',
         *(
             f"{wording.arm_or_study(row)}: {step}"
             for row in ranking.rows

@@ -138,11 +138,9 @@ def days(length: float) -> str:
 
 def response_bin(row: Row) -> str:
     start, end = row["bin_from"], row["bin_to"]
-    if row["axis"] == "days_since":
-        return f"{start:g} to {days(end)}"
     if end is None:
         return f"{start:g} or more"
-    return f"{start:g}" if start == end else f"{start:g} to {end:g}"
+    return f"{start:g}" if start == end else f"{start:g}\N{EN DASH}{end:g}"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -229,7 +227,7 @@ def headline(row: Row) -> str:
         acted = f"would {verb}" if row["estimand"] == "population" else past
         finding = f"{acted} {measure} by {effect(row).lstrip('+' + MINUS)}{unit(row)}{scope}"
     else:
-        finding = f"shows no clear effect on {measure}{scope}: {effect(row)}{unit(row)}"
+        finding = f"had no clear effect on {measure}{scope}: {effect(row)}{unit(row)}"
     return sentence_case(f"{cause} {finding} (95% interval {interval(row)}).")
 
 
