@@ -27,7 +27,7 @@ def site():
         for day in days:
             factors[name][day : day + 3, dice[day]] = factor
             sends.append((name, day, user[dice[day]]))
-    sends += [("to_all", 20, user), *((f"tiny_{n}", 17 + n, user[n::130]) for n in range(5))]
+    sends += [("to_all", 20, user), *((f"tiny_{n}", 25 + n % 2, user[n::130]) for n in range(5))]
 
     rate = np.where(is_keen, 0.16, 0.04) * np.prod([*factors.values()], axis=0)
     day, buyer = np.nonzero(rng.random(rate.shape) < rate)
@@ -57,7 +57,8 @@ HELD = {"holdout": "bucket < 30", "holdout_share": 0.3}
 STUDIES = [
     PORTFOLIO | HELD | {"name": "all", "holdout": {"aimed": "bucket < 30"}, "margin": 0.25},
     PORTFOLIO | HELD | {"name": "joint", "placement": "aim*", "spend": 100},
-    UPLIFT | HELD | {"name": "first"},
+    UPLIFT | HELD | {"name": "first", "end": "2026-03-09", "window_days": 10},
+    PORTFOLIO | {"name": "too_soon", "placement": "mail_a", "window_days": 14},
     UPLIFT | {"name": "served", "holdout": "bucket < 40"},
     PORTFOLIO | {"name": "misspelt", "placement": "mial_a"},
 ]
@@ -109,6 +110,12 @@ def test_rare_placements_are_pooled(built):
     tiny = TABLES["impressions"].placement.str.startswith("tiny").sum()
     assert lift(built).impressions["(other)"] == tiny
     assert not lift(built).index.str.startswith("tiny").any()
+
+
+def test_impressions_whose_windows_are_still_open_are_owned_up_to(built):
+    row = lift(built, "too_soon").loc["(all)"]
+    assert (row.verdict, str(row.last_day.date())) == ("warn", "2026-03-06")
+    assert "of the impressions are left out" in row.reason
 
 
 def test_a_misspelt_placement_is_named(built):

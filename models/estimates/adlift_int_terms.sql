@@ -23,4 +23,4 @@ inner join {{ ref('adlift', 'adlift_int_predictions') }} as predictions
         and outcomes.measure = predictions.measure
         and outcomes.unit_id = predictions.unit_id
 left join {{ ref('adlift', 'adlift_int_reachable') }} as reachable
-    on outcomes.comparison_id = reachable.comparison_id and outcomes.unit_id = reachable.unit_id
+    on outcomes.comparison_id = reachable.comparison_id and outcomes.unit_id = reachable.unit_id and reachable.is_in_experiment

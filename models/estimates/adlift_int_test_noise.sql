@@ -11,7 +11,7 @@ with tables as (
         headlines.comparison_id,
         headlines.measure,
         case when shown.is_randomized then (shown.exposed_units + shown.control_units) / (1e0 * shown.exposed_units) else 1 end as scale,
-        sum(terms.backscale * power(terms.observed - case
+        sum(terms.backscale * power(coalesce(reachable.share, 1), 2) * power(terms.observed - case
             when not terms.is_exposed then terms.control_prediction
             when shown.estimand <> 'treated' then terms.exposed_prediction
             else terms.control_prediction + estimates.difference
@@ -29,6 +29,7 @@ with tables as (
         on shown.comparison_id = estimates.comparison_id and headlines.measure = estimates.measure and estimates.estimator = 'doubly_robust'
     left join {{ ref('adlift', 'adlift_int_experiments') }} as experiments
         on shown.comparison_id = experiments.comparison_id and headlines.measure = experiments.measure
+    left join {{ ref('adlift', 'adlift_int_reachable') }} as reachable on terms.comparison_id = reachable.comparison_id and terms.unit_id = reachable.unit_id
     where shown.kind = 'table'
     group by headlines.comparison_id, headlines.measure, shown.is_randomized, shown.exposed_units, shown.control_units
 )
@@ -36,7 +37,26 @@ with tables as (
 {% if adlift._is_needed('log') %}
     {% set day, periods = adlift._duration(days=1), ref('adlift', 'adlift_int_log_periods') %}
     {% set amount = "case when measures.metric = 'value' then conversions.amount else conversions.conversions end" %}
-    , halves as (
+    -- A holdout from a mailing is drawn from its list. Any other must be drawn before anyone knows who will come.
+    , mailings as (
+        select ticks.comparison_id
+        from {{ ref('adlift', 'adlift_int_log_tick_moments') }} as ticks
+        inner join {{ comparisons }} as comparisons on ticks.comparison_id = comparisons.comparison_id
+        group by ticks.comparison_id
+        having count(*) > greatest(0.9 * max(comparisons.exposed_units), 10 * count(distinct ticks.send_number))
+    ),
+
+    population as (
+        select
+            users.comparison_id,
+            users.user_key
+        from {{ ref('adlift', 'adlift_int_log_users') }} as users
+        left join mailings on users.comparison_id = mailings.comparison_id
+        inner join {{ periods }} as periods on users.comparison_id = periods.comparison_id
+        where users.is_at_risk and (mailings.comparison_id is null or users.exposed_at < periods.counted_until)
+    ),
+
+    halves as (
         select
             measures.comparison_id,
             measures.measure,
@@ -52,6 +72,7 @@ with tables as (
         inner join {{ ref('adlift', 'adlift_int_log_measures') }} as measures
             on conversions.comparison_id = measures.comparison_id and conversions.outcome = measures.outcome
         inner join {{ periods }} as periods on conversions.comparison_id = periods.comparison_id
+        inner join population on conversions.comparison_id = population.comparison_id and conversions.user_key = population.user_key
         where periods.design <> 'experiment' and (measures.metric <> 'converters' or periods.kind = 'audience_expansion')
         group by measures.comparison_id, measures.measure, conversions.user_key
     ),
@@ -60,8 +81,7 @@ with tables as (
         select
             comparison_id,
             count(*) as users
-        from {{ ref('adlift', 'adlift_int_log_users') }}
-        where is_at_risk
+        from population
         group by comparison_id
     ),
 

@@ -41,7 +41,10 @@ costs as (
 served as (
     select
         names.comparison_id,
-        sum(days.events + days.rows_without_id) as impressions
+        sum(days.events + days.rows_without_id) as impressions,
+        {% set on_its_days = 'days.event_day <= ' ~ adlift._local_day('periods.ends_at - 1') %}
+        sum(days.events) filter (where {{ on_its_days }}) as on_its_days,
+        coalesce(sum(days.events) filter (where {{ on_its_days }} and days.event_day > {{ adlift._local_day('periods.counted_until - 1') }}), 0) as unfinished
     from {{ ref('adlift', 'adlift_stg_log_names') }} as names
     inner join periods on names.comparison_id = periods.comparison_id
     inner join {{ ref('adlift', 'adlift_stg_log_days') }} as days on names.log_name = days.log_name and names.event_name = days.event_name
@@ -65,6 +68,17 @@ select
     ) }}
 from losses
 inner join periods on losses.comparison_id = periods.comparison_id
+where periods.kind <> 'portfolio'
+union all
+select
+    periods.comparison_id,
+    {{ adlift._measured(
+        'impressions_left_out', 'served.unfinished / nullif(1e0 * served.on_its_days, 0)',
+        first_log_to_end='periods.first_log_to_end', last_day=adlift._local_day('periods.complete_through'),
+    ) }}
+from periods
+inner join served on periods.comparison_id = served.comparison_id
+where periods.kind = 'portfolio'
 
 union all
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from adlift.checks import sentences
 from adlift.checks.check import Check
-from adlift.checks.facts import count, percent
+from adlift.checks.facts import count, log_end, percent
 
 _defect = partial(Check, 0.01, 0.03, is_slight=True)
 _observational = partial(Check, is_observational=True)
@@ -114,6 +114,14 @@ CHECKS = {
     ),
     "exposed_lost": _observational(0.1, 0.5, sentences.exposed_lost),
     "exposed_left_out": _observational(0.1, None, sentences.exposed_left_out),
+    "impressions_left_out": _observational(
+        0.1,
+        None,
+        lambda f: (
+            f"{percent(f.value)} of the impressions are left out, because their windows have not "
+            f"finished{log_end(f)}"
+        ),
+    ),
     "unmatched_ids": Check(0.2, None, sentences.unmatched_ids),
     "unreadable_times": _defect(
         lambda f: (

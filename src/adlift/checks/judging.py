@@ -9,13 +9,14 @@ from adlift.checks.facts import Facts
 from adlift.warehouse import Row
 
 _SEVERITY = ["not_evaluated", "pass", "warn", "fail", "not_estimable"]
+_OF_THE_WHOLE = ("placements_left_out", "impressions_left_out", "holdout_agrees", "stability")
 _RANKS = {name: rank for rank, name in enumerate(CHECKS)}
 
 
 def applies(check_name: str, design: str) -> bool:
     """The whole of a portfolio is judged by its placements."""
     if design == "total":
-        return check_name in ("placements_left_out", "holdout_agrees", "stability")
+        return check_name in _OF_THE_WHOLE
     return design != "experiment" or not CHECKS[check_name].is_observational
 
 

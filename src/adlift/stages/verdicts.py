@@ -62,15 +62,16 @@ def of_measures(
     def own(comparison_id: int, measure: int) -> list[Row]:
         return troubles[comparison_id, None] + troubles[comparison_id, measure]
 
-    def inherited(comparison: Row, measure: int) -> list[Row]:
+    def found(comparison: Row, measure: int) -> list[Row]:
+        rows = own(comparison["comparison_id"], measure)
         if comparison["design"] == "experiment":
-            return disagreements(own(comparison["tested_id"], measure))
-        return [
+            return rows + disagreements(own(comparison["tested_id"], measure))
+        return rows + [
             trouble
             for part in (by_id.values() if comparison["design"] == "total" else [])
             if part["study"] == comparison["study"] and part["design"] == "impressions"
             for trouble in of_a_part(
-                part["arm"], own(part["experiment_id"] or part["comparison_id"], measure)
+                part["arm"], found(by_id[part["experiment_id"] or part["comparison_id"]], measure)
             )
         ]
 
@@ -79,8 +80,9 @@ def of_measures(
         comparison_id, number = measure["comparison_id"], measure["measure"]
         if comparison := by_id.get(comparison_id):
             start = _start(comparison, measure, comparison_id in adjusted)
-            found = own(comparison_id, number) + inherited(comparison, number)
-            rows.append(measure | asdict(start.after(found, counts_others=True)))
+            rows.append(
+                measure | asdict(start.after(found(comparison, number), counts_others=True))
+            )
     return warehouse.write(rows, VERDICTS)
 
 
