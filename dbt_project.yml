@@ -1,5 +1,5 @@
 name: adlift
-version: 0.2.0
+version: 0.3.0
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: adlift
 

@@ -23,8 +23,10 @@ CALLS = {
     "'2 * guess', group_by='region', cluster='household')",
 }
 QUERIES = {name: "{{ adlift." + call + " }}" for name, call in CALLS.items()} | {
+    "holdout": "select distinct household as feature,"
+    " {{ adlift.holdout('household', 'spring', 0.3) }} as is_held_out from visits",
     "e_values": "select distinct copies, {{ adlift.e_value('copies - 1') }} as estimate,"
-    " {{ adlift.e_value_bound('copies / 2e0', 'copies * 0.75') }} as bound from visits"
+    " {{ adlift.e_value_bound('copies / 2e0', 'copies * 0.75') }} as bound from visits",
 }
 
 

@@ -31,7 +31,10 @@ def customers(count=6000):
     labels = {
         name: rng.choice(["east", "west"], count) for name in ("zip_code", "channel", "region")
     }
+    bucket = rng.integers(0, 100, count)
     return pd.DataFrame(flags | labels).assign(
+        bucket=bucket,
+        opened=(bucket >= 10) & (rng.random(count) < 0.5),
         customer_id=range(count),
         segment=rng.choice(["Mens E-Mail", "Womens E-Mail", "No E-Mail"], count),
         recency=rng.integers(1, 13, count),
@@ -45,14 +48,17 @@ def customers(count=6000):
 def built(project):
     """Every table study of the manual, under its page's name, after the tutorial's first step."""
     customers().to_csv(project.folder / "customers.csv", index=False)
+    customers(50).to_csv(project.folder / "prospects.csv", index=False)
     _, *arguments = shlex.split(examples("docs/first-study.md", "sh")[0])
     subprocess.run([sys.executable, *arguments], cwd=project.folder, check=True)
     studies = []
-    for page in ("README.md", "docs/settings.md", "docs/first-study.md"):
+    pages = [f"docs/{name}.md" for name in ("settings", "holdouts", "decisions", "first-study")]
+    for page in ["README.md", *pages]:
         for example in examples(page, "yaml"):
             (study,) = yaml.safe_load(example)["adlift_studies"]
-            study["table"]["path"] = str(project.folder / study["table"]["path"])
-            studies.append({**study, "name": f"{page} {study['name']}"})
+            for relation in (study[key] for key in ("table", "score") if key in study):
+                relation["path"] = str(project.folder / relation["path"])
+            studies += [{**study, "name": f"{page} {study['name']}"}] if "table" in study else []
     practice = studies[-1]
     project.build([*studies, {**practice, "name": "blind", "features": practice["features"][2:]}])
     return project
@@ -60,7 +66,7 @@ def built(project):
 
 def test_the_examples_give_figures(built):
     lift = built.table("lift")
-    assert lift.study.nunique() == 5
+    assert lift.study.nunique() == 9
     assert lift.verdict.isin(["pass", "warn"]).all()
     assert set(built.table("lift", study="README.md spring_mail").arm) == {
         "Mens E-Mail",
@@ -77,9 +83,9 @@ def test_the_tutorial_reads_as_it_says(built):
     assert (blind.verdict, blind.amplifier_low > 1.23) == ("pass", True)
 
 
-@pytest.mark.parametrize("page", ["docs/first-study.md", "docs/scheduling.md"])
+@pytest.mark.parametrize("page", ["first-study", "scheduling", "holdouts", "decisions", "withheld"])
 def test_the_example_queries_run(built, page):
-    columns = [built.query(query).columns for query in examples(page, "sql")]
+    columns = [built.query(query).columns for query in examples(f"docs/{page}.md", "sql")]
     assert all("study" in each for each in columns)
 
 

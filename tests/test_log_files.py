@@ -119,7 +119,7 @@ def ga4(tmp_path_factory, world):
             } as ecommerce
         from events
     """).write_parquet(str(folder / "events_20260301.parquet"))
-    manual = (ROOT / "docs/event-logs.md").read_text()
+    manual = (ROOT / "docs/site-logs.md").read_text()
     settings = re.search(r"## A GA4 export.*?```yaml\n(.*?)```", manual, re.DOTALL)[1]
     assert yaml.safe_load(settings)["adlift_studies"][0]["name"] == "uplift"
     project = Project(folder)

@@ -32,7 +32,7 @@
 
 {#
     How much data the diagnostics read. A cell is one feature of one unit, and the budgets are for
-    each arm. docs/checks.md says what each figure protects.
+    each arm. docs/method.md says what each figure protects.
 #}
 {% macro _diagnostic_sizes() %}
     {{ return({

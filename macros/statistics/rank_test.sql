@@ -1,5 +1,5 @@
 {#
-    The weighted Mann-Whitney-Wilcoxon test with ties: one row a group. docs/checks.md has the
+    The weighted Mann-Whitney-Wilcoxon test with ties: one row a group. docs/method.md has the
     formulas. Rows are summed by value and never joined in pairs, so the cost is one sort.
 #}
 {% macro rank_test(relation, value, exposed, weight='1', group_by=[]) %}

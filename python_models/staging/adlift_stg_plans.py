@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -1,3 +1,3 @@
 """The Python half of the adlift dbt package."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

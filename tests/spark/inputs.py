@@ -65,6 +65,20 @@ def table_studies(project):
         ),
         study("typed", table, propensity="score", features=["price", "member", "joined*"]),
         study("fitted", project.save("base", base_table()), user_scores=True),
+        study(
+            "held",
+            table,
+            holdout="not exposed and visits > 3",
+            features=[],
+            outcomes="spend",
+            revenue="spend",
+            spend=10,
+        ),
+        study(
+            "scored",
+            project.save("base", base_table()),
+            score=project.save("new", base_table()[::500]),
+        ),
         study("repeated_ids", project.save("repeated", repeated)),
         study("no_controls", table, eligible="exposed"),
         study("no_rows", table | {"where": "false"}),
@@ -81,7 +95,7 @@ def variables(project):
     impressions = pd.read_parquet(logs["adlift_impressions"]["path"])
     visitors = pd.read_parquet(logs["adlift_activity"]["path"]).user_id.drop_duplicates()
     mail = {
-        "user_id": visitors[::3],
+        "user_id": visitors[visitors % 5 > 0][::3],
         "placement": "mail",
         "event_at": pd.Timestamp("2026-03-10 09:30"),
     }
@@ -93,11 +107,23 @@ def variables(project):
         "adlift_outcomes": project.save("outcomes", outcomes),
         "adlift_impressions": project.save("impressions", impressions),
         "adlift_timezone": "America/New_York",
-        "adlift_export": {"path": str(project.folder / "export"), "user_scores": True},
+        "adlift_export": {
+            "path": str(project.folder / "export"),
+            "user_scores": True,
+            "attribution": True,
+        },
         "adlift_studies": [
             *table_studies(project),
             *logs["adlift_studies"],
             uplift | {"name": "mail", "placement": "mail"},
+            uplift
+            | {
+                "name": "portfolio",
+                "kind": "portfolio",
+                "placement": ["ban*", "mail"],
+                "holdout": {"mail": "user_id % 5 = 0"},
+                "learner": "logistic",
+            },
             uplift | {"name": "no_placement", "placement": "baner"},
             uplift | {"name": "too_early", "window_days": 90},
         ],

@@ -148,6 +148,11 @@ def test_a_fitted_study_finds_the_known_answer(spark):
     assert lift.amplifier == pytest.approx(2, rel=0.03)
 
 
+def test_a_portfolios_credits_add_up(spark):
+    total = spark["lift"].query("arm == '(all)' and metric == 'conversions'").incremental.item()
+    assert spark["attribution"].conversions.sum() == pytest.approx(total)
+
+
 def test_click_groups_and_scores_agree(both):
     found, expected = (r.set_index(["study", "item", "outcome"]) for r in both("click_strata"))
     assert set(found.index) == set(expected.index)

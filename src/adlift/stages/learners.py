@@ -32,6 +32,6 @@ def _problem(learners: set[str], extra: str) -> str | None:
     if "gci" in learners and not has_gci:
         return (
             "the Python half of adlift lacks the libraries of the learner gci; "
-            f'install it with the extra gci, as in `pip install "./dbt_packages/adlift[{extra},gci]"`'
+            f'install it with that extra, as in `pip install "./dbt_packages/adlift[{extra},gci]"`'
         )
     return None
