@@ -3,7 +3,7 @@ BIN := .venv/bin
 COMPILE := uv pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet
 LOCK := $(COMPILE) pyproject.toml
 
-.PHONY: setup run test test-install lint benchmark lock
+.PHONY: setup run test test-slow test-install lint benchmark lock
 
 setup: .venv/installed
 
@@ -20,6 +20,9 @@ run: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+test-slow: setup
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not install"
 
 test-install: setup
 	$(BIN)/pytest -m install

@@ -9,7 +9,7 @@ from harness.project import Project
 # No test reads dbt's debug log, and writing it is a tenth of a small run.
 os.environ.setdefault("DBT_LOG_LEVEL_FILE", "none")
 Project.is_warm = True
-SLOWEST = ["bank", "refreshes", "package", "click_studies", "demo", "accuracy", "publishing"]
+SLOWEST = ["demo", "publishing", "click_studies", "recipes", "holdouts", "portfolio"]
 
 
 def pytest_collection_modifyitems(items):

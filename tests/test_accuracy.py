@@ -8,6 +8,8 @@ from adlift.simulation import simulate, write
 from harness import accuracy
 from tests import oracles
 
+pytestmark = pytest.mark.slow
+
 
 def test_no_effect_reads_as_none(tmp_path):
     figures = accuracy.summary(accuracy.estimates("no_effect", range(500, 525), tmp_path))

@@ -10,6 +10,8 @@ from adlift.simulation.shop import BEFORE, Shop, Shown
 from adlift.simulation.timeline import DAY, HOUR
 from tests.logs import save_logs
 
+pytestmark = pytest.mark.slow
+
 USERS, LIFT = 10_000, 1.0
 WORKING = ["lazy_loaded", "abandoned_basket", "to_the_minute", "ten_offers"]
 IDLE = ["thank_you_coupon", "big_spender_mail"]

@@ -37,7 +37,7 @@ def test_the_demo_leads_with_what_each_placement_added(built):
     lift = built.table("lift", study="store").set_index(["arm", "metric"]).loc[STORE.index]
     margin = lift.incremental_high - lift.incremental
     assert ((lift.incremental - STORE).abs() < 1.5 * margin).all()
-    assert lift.last_touch["run_of_site", "conversions"] > 2000
+    assert lift.last_touch["run_of_site", "conversions"] > 1500
     assert lift.decision[:, "value"][["retargeting", "coupon"]].tolist() == ["keep", "cut"]
     assert re.search(r"\A.*store", built.adlift("summary"))
 

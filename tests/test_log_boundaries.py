@@ -162,7 +162,7 @@ def test_spend_covers_only_the_counted_users_and_their_windows(built):
 
 
 def test_given_spend_is_kept_and_its_coverage_checked(built):
-    assert of_study(built, "log_cohorts", "pooled").spend[0] == 50
+    assert of_study(built, "log_periods", "pooled").given_spend[0] == 50
     assert alarms(built, "pooled")["spend_coverage", ""].status == "warn"
 
 

@@ -11,6 +11,8 @@ from adlift import __version__
 from tests.consumer import MANUAL, Consumer, examples, publish
 from tests.tables import base_table, study
 
+pytestmark = pytest.mark.slow
+
 INSTALL, RUN = examples("sh")
 FROM_GIT, FROM_WHEEL = re.findall(r"\| `(pip install .*)` \|", MANUAL)
 REMEDY = 'pip install "./dbt_packages/adlift[duckdb]"'

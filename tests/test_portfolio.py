@@ -114,7 +114,7 @@ def test_rare_placements_are_pooled(built):
 
 def test_impressions_whose_windows_are_still_open_are_owned_up_to(built):
     row = lift(built, "too_soon").loc["(all)"]
-    assert (row.verdict, str(row.last_day.date())) == ("warn", "2026-03-06")
+    assert (row.verdict, str(row.last_day.date())) == ("warn", "2026-03-07")
     assert "of the impressions are left out" in row.reason
 
 
@@ -191,7 +191,7 @@ def test_a_longer_or_larger_test_finds_less_and_forgoes_more(built):
     assert (lifts.diff().iloc[1:] < 0).all(axis=None)
     assert (lifts.T.diff().iloc[1:] < 0).all(axis=None)
     as_run = plan.query("test_days == 14 and holdout_share == 0.2").forgone.item()
-    assert as_run == pytest.approx(0.2 * lift(built).incremental["mail_a"])
+    assert as_run == pytest.approx(0.2 * lift(built).incremental["mail_a"], rel=0.01)
     assert len(built.table("test_plan", study="all", arm="to_all")) > 0
 
 

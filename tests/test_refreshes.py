@@ -46,7 +46,10 @@ def test_results_are_replaced_study_by_study_and_the_history_keeps_all(project, 
     project.dbt("build", variables=night("kept", "scored", "dropped"))
     first, first_figures = runs(project), project.row("lift", study="scored")
     exported = {file.stem for file in (project.folder / "out/latest").iterdir()}
-    assert exported == set(project.query("show tables").name) - {"adlift_user_scores"}
+    assert exported == set(project.query("show tables").name) - {
+        "adlift_user_scores",
+        "adlift_attribution",
+    }
 
     # As a release with other columns would have left it.
     with duckdb.connect(project.database) as connection:
@@ -100,6 +103,7 @@ def test_a_profiles_retries_wait_for_a_lock(tmp_path):
     assert holder.returncode == 0
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_one_whole_run_and_the_next_recovers(project, night):
     variables = night("a", "b")
     project.dbt("run", variables=variables)
@@ -120,6 +124,7 @@ def test_a_killed_run_leaves_one_whole_run_and_the_next_recovers(project, night)
     assert recovered == exported != stored
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_run(project, night):
     before = all_runs(project)
     large = project.save("large", pd.concat([base_table()] * 40).assign(user_id=range(280_000)))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from adlift.simulation import simulate
 
-USERS = {"ad_log": 60_000, "store": 20_000}
+USERS = {"ad_log": 60_000, "store": 15_000}
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -34,9 +34,15 @@ converters as (
     group by converters.event_name
 ),
 
+-- Converters are the busier users, so everyone counts by their activity.
 everyone as (
-    select avg(case when impressions_rows > 0 then 1 else 0 end) as share_with_ads
-    from {{ ref('adlift', 'adlift_stg_log_ids') }}
+    select
+        users.comparison_id,
+        sum(case when ids.impressions_rows > 0 then greatest(ids.activity_rows, 1e0) else 0 end) / sum(greatest(ids.activity_rows, 1e0)) as share_with_ads
+    from {{ ref('adlift', 'adlift_int_log_users') }} as users
+    inner join {{ ref('adlift', 'adlift_stg_log_ids') }} as ids on users.user_key = ids.user_key
+    where coalesce(users.step <> {{ adlift._log_steps().not_eligible }}, true)
+    group by users.comparison_id
 ),
 
 -- An id that begins with its conversion is a new user's, or one that was given at a login.
@@ -87,7 +93,7 @@ select
     ) }}
 from measures
 inner join converters on measures.outcome = converters.outcome
-cross join everyone
+inner join everyone on measures.comparison_id = everyone.comparison_id
 
 union all
 

@@ -10,15 +10,15 @@ with served as (
         arrivals.source_key,
         arrivals.trigger_day,
         arrivals.category,
-        arrivals.is_overtaken
+        arrivals.is_overtaken or periods.design = 'exposure' as is_overtaken
     from {{ ref('adlift', 'adlift_int_log_arrivals') }} as arrivals
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names on arrivals.placement = names.event_name and names.purpose = 'placement'
     inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on names.comparison_id = periods.comparison_id
     where arrivals.time_zero >= periods.starts_at and arrivals.time_zero < periods.chances_until
 ),
 
--- Nobody had a chance on a day, or in a category, in which the placement served nothing. Nor after a
--- further trigger event, if it follows only the last of a visit.
+-- Nobody had a chance on a day, or in a category, in which the placement served nothing. A portfolio also
+-- spares itself those after a further trigger event, if the placement follows only the last of a visit.
 {% for name, column in {'days': 'trigger_day', 'categories': 'category', 'orders': 'is_overtaken'}.items() %}
     {{ name }} as (
         select distinct
