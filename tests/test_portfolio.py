@@ -58,7 +58,7 @@ STUDIES = [
     PORTFOLIO | HELD | {"name": "all", "holdout": {"aimed": "bucket < 30"}, "margin": 0.25},
     PORTFOLIO | HELD | {"name": "joint", "placement": "aim*", "spend": 100},
     UPLIFT | HELD | {"name": "first", "end": "2026-03-09", "window_days": 10},
-    PORTFOLIO | {"name": "too_soon", "placement": "mail_a", "window_days": 14},
+    PORTFOLIO | {"name": "too_soon", "placement": ["mail_a", "to_*"], "window_days": 16},
     UPLIFT | {"name": "served", "holdout": "bucket < 40"},
     PORTFOLIO | {"name": "misspelt", "placement": "mial_a"},
 ]
@@ -113,9 +113,10 @@ def test_rare_placements_are_pooled(built):
 
 
 def test_impressions_whose_windows_are_still_open_are_owned_up_to(built):
-    row = lift(built, "too_soon").loc["(all)"]
-    assert (row.verdict, str(row.last_day.date())) == ("warn", "2026-03-07")
-    assert "of the impressions are left out" in row.reason
+    rows = lift(built, "too_soon")
+    assert "no exposed user has a finished 16-day window" in rows.reason["to_all"]
+    assert str(rows.last_day["(all)"].date()) == "2026-03-05"
+    assert "of the impressions are left out" in rows.reason["(all)"]
 
 
 def test_a_misspelt_placement_is_named(built):

@@ -41,7 +41,15 @@ def built(project, real_data, reference):
         for estimand in ESTIMANDS
     ]
     fitted = study("fitted", REFERENCED[0], outcomes="visit", features=HILLSTROM_FEATURES)
-    project.build([*supplied, fitted])
+    mails = {
+        "exposure": "segment",
+        "exposed": ["Mens E-Mail", "Womens E-Mail"],
+        "control": "No E-Mail",
+    }
+    test = study(
+        "test", "hillstrom", outcomes="visit", features=HILLSTROM_FEATURES, randomized=True
+    )
+    project.build([*supplied, fitted, test | mails | {"holdout_share": 1 / 3}])
     return project
 
 
@@ -96,3 +104,10 @@ def test_job_training_comes_back_to_the_experiment(tmp_path):
     assert (
         lift.difference_low.between(-1500, 1794) & lift.difference_high.between(1794, 4500)
     ).all()
+
+
+def test_hillstroms_mail_for_men_beats_that_for_women(built):
+    row = built.row("contrasts", study="test", arm="Mens E-Mail")
+    assert row.difference == pytest.approx(0.0766 - 0.0452, abs=0.001)
+    assert row.difference_low > 0.02
+    assert set(built.table("lift", study="test").verdict) == {"pass"}

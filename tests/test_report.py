@@ -173,7 +173,7 @@ def test_no_test_is_advised_where_none_would_settle_it(report):
     text = first_screen(report(mail))
     assert "The data cannot tell if money is made or lost on “mail”." in text
     assert "It pays only if at least 67% of the estimated gain is real." in text
-    assert "the largest, 50% of users for 56 days, could detect a lift of 3.6%" in text
+    assert "the best, 50% of users for 56 days, could detect a lift of 3.6%" in text
 
 
 def test_a_contradicted_estimate_casts_doubt_on_the_others_and_not_on_its_holdout(report):

@@ -17,10 +17,10 @@ with sized as (
     from {{ ref('adlift', 'adlift_stg_comparisons') }} as settings
     inner join {{ adlift._from_cohorts('cohorts', [
         'comparison_id', 'exposed_users', 'control_users', 'exposed_units', 'control_units',
-        'exposed_draw_rate', 'control_draw_rate', 'impressions', 'first_day', 'last_day', 'spend', 'problem',
+        'exposed_draw_rate', 'control_draw_rate', 'impressions', 'is_idle', 'first_day', 'last_day', 'spend', 'problem',
     ]) }} as cohorts
         on settings.comparison_id = cohorts.comparison_id
-    where not (settings.is_optional and coalesce(cohorts.impressions, 0) = 0)
+    where not (settings.is_optional and cohorts.is_idle)
 ),
 
 -- One amount for a study is shared among its arms.

@@ -39,7 +39,9 @@ with tables as (
     {% set amount = "case when measures.metric = 'value' then conversions.amount else conversions.conversions end" %}
     -- A holdout from a mailing is drawn from its list. Any other must be drawn before anyone knows who will come.
     , mailings as (
-        select ticks.comparison_id
+        select
+            ticks.comparison_id,
+            count(distinct ticks.event_day) as sends
         from {{ ref('adlift', 'adlift_int_log_tick_moments') }} as ticks
         inner join {{ comparisons }} as comparisons on ticks.comparison_id = comparisons.comparison_id
         group by ticks.comparison_id
@@ -104,13 +106,15 @@ with tables as (
             parts.*,
             lengths.test_days,
             2e0 * lengths.test_days * {{ day }} / (periods.outcomes_until - periods.starts_at) as halves,
-            1e0 * lengths.test_days * {{ day }} / (
+            -- However seldom a mailing goes out, its test holds one send.
+            greatest(1e0 / mailings.sends, 1e0 * lengths.test_days * {{ day }} / (
                 case when periods.design = 'exposure' then periods.outcomes_until else periods.served_until end - periods.starts_at
-            ) as scale
+            )) as scale
         from parts
         inner join {{ periods }} as periods on parts.comparison_id = periods.comparison_id
+        left join mailings on parts.comparison_id = mailings.comparison_id
         cross join (values (14), (28), (56), (91)) as lengths (test_days)
-        where periods.counted_until > periods.starts_at
+        where periods.counted_until > periods.starts_at and lengths.test_days >= least(periods.window_days, 91)
     )
 
     -- Features from as long a past as the study's explain part of the habit.

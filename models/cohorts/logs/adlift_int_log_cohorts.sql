@@ -177,6 +177,7 @@ select
     sizes.control_users,
     case when periods.design = 'exposure' then sizes.exposed_users else coalesce(reach.users, 0) end as exposed_users,
     coalesce(reach.impressions, 0) as impressions,
+    reach.users is null and coalesce(losses.largest_step <> {{ adlift._log_steps().unfinished }}, true) as is_idle,
     {% set sampling = adlift._sampling() %}
     {% for side in ['exposed', 'control'] %}
         sizes.{{ side }}_units,
@@ -198,4 +199,5 @@ from periods
 inner join sizes on periods.comparison_id = sizes.comparison_id
 left join most_informative on periods.comparison_id = most_informative.comparison_id
 left join reach on periods.comparison_id = reach.comparison_id
+left join largest_losses as losses on periods.comparison_id = losses.comparison_id
 left join first_problems on periods.comparison_id = first_problems.comparison_id

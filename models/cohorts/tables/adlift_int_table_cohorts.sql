@@ -73,6 +73,7 @@ select
     sizes.control_users,
     coalesce(most_informative.reached, sizes.exposed_users) as exposed_users,
     cast(null as bigint) as impressions,
+    false as is_idle,
     {% for side in ['exposed', 'control'] %}
         sizes.{{ side }}_units,
         {{ adlift._draw_rate('sizes.' ~ side ~ '_units', 'sizes.exposed_units + sizes.control_units', 'most_informative.information') }}

@@ -82,7 +82,7 @@ def _holdout(plan: Row, row: Row) -> str:
         least = f"a lift of {wording.percent(plan['detectable_lift'])}"
     if plan["would_settle"] is None:
         return f"holding out {test} would detect {least} or more."
-    return f"no holdout would settle it: the largest, {test}, could detect {least} or more."
+    return f"no holdout would settle it: the best, {test}, could detect {least} or more."
 
 
 def sureness(ranking: Ranking) -> str:

@@ -1,5 +1,6 @@
 """Chooses and ranks the rows that a budget is decided on, for the page and the summary alike."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,13 +51,13 @@ class Ranking:
         return [row for row, plan in plans if plan and plan["would_settle"] is False]
 
     def plan(self, row: Row) -> Row | None:
-        """The holdout to offer: the cheapest that would settle it, or else the largest."""
+        """The holdout to offer: the cheapest that would settle it, or else the keenest."""
         if row["decision"] != "test" and is_believed(row):
             return None
         plans = self.study.beside(row, "test_plan")
         if settling := [plan for plan in plans if plan["would_settle"]]:
             return min(settling, key=lambda plan: (max(plan["forgone"] or 0, 0), *_size(plan)))
-        return max(plans, key=_size, default=None)
+        return min(plans, key=lambda plan: plan["detectable_lift"] or math.inf, default=None)
 
     @cached_property
     def lead_over_next(self) -> Row | None:
