@@ -8,6 +8,7 @@ from scipy.optimize import fsolve
 
 from adlift.portfolio import matrices, sums
 from adlift.portfolio.study import PortfolioMeasure
+from adlift.warehouse import interface
 
 USERS, CHANCES = 20_000, 4
 MAIL, BANNER = 2, 3
@@ -110,7 +111,7 @@ def test_effects_that_add_get_levels_and_so_are_not_overstated():
 def test_batches_change_nothing(monkeypatch):
     world = World(1, multiplied, users=4_000)
     whole = world.figures(by_frequency=True)
-    monkeypatch.setattr(sums, "BATCH_ROWS", 10_000)
+    monkeypatch.setattr(interface, "GROUP_BATCH_ROWS", 10_000)
     monkeypatch.setattr(matrices, "KEPT_BATCHES", 1)
     pd.testing.assert_frame_equal(world.figures(by_frequency=True), whole, rtol=1e-8)
 

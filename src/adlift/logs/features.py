@@ -39,6 +39,10 @@ class Statistic:
         return f"signal_{key}_{self.figure}_{self.horizon}"
 
 
+def has_chances(comparison: Row) -> bool:
+    return bool(comparison["kind"] != "table" and comparison["design"] != "total")
+
+
 def past_statistics(study: Row, signals: list[Row]) -> list[Statistic]:
     """`signals` are the rows of adlift_int_log_signals, of all studies."""
     window = study["window_days"] * DAY

@@ -11,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BATCH_ROWS = 500_000
+from adlift.warehouse.interface import whole_groups
+
 PARTS = ("link", "forecast", "experiment")
 
 
@@ -47,25 +48,12 @@ def spooled(rows: pa.RecordBatchReader) -> Iterator[Sums]:
     schema = _numbered(rows.schema.empty_table()).drop_columns("part").schema
     with tempfile.TemporaryFile() as file:
         with pa.ipc.new_file(file, schema) as writer:
-            for users in _whole_users(rows):
+            for users in whole_groups(rows, "cluster_id"):
                 numbered = _numbered(users).to_batches()[0]
                 for part in PARTS:
                     own = numbered.filter(pc.equal(numbered["part"], part))
                     writer.write_batch(own.drop_columns("part"))
         yield Sums(file)
-
-
-def _whole_users(rows: pa.RecordBatchReader) -> Iterator[pa.Table]:
-    waiting = rows.schema.empty_table()
-    for batch in rows:
-        waiting = pa.concat_tables([waiting, pa.table(batch)])
-        if len(waiting) >= BATCH_ROWS:
-            users = waiting["cluster_id"].to_numpy()
-            if last_starts := int(users.searchsorted(users[-1])):
-                yield waiting[:last_starts]
-                waiting = waiting[last_starts:]
-    if len(waiting):
-        yield waiting
 
 
 def _numbered(rows: pa.Table) -> pa.Table:

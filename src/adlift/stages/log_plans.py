@@ -1,17 +1,11 @@
 """Write the parts of the log models' SQL whose columns are known only once the logs are read."""
 
-from adlift.logs.features import DAY, Statistic, features, past_statistics
+from adlift.logs.features import DAY, Statistic, features, has_chances, past_statistics
 from adlift.stages.plans import as_plans
 from adlift.staging.settings_tables import types
 from adlift.warehouse import Dialect, Relation, Row, Warehouse
 
 _ARRAYS = types(double="numbers outcomes", string="labels segments", boolean="clicks")
-_FIGURES = {
-    "age": "min({} by_signal.moment - by_signal.last_at end)",
-    "last_value": "sum({} last_values.last_value end)",
-    "count": "cast(sum({} by_signal.count_{horizon} end) as integer)",
-    "value": "sum({} round(by_signal.value_{horizon}, 6) end)",
-}
 
 
 def write(
@@ -23,16 +17,13 @@ def write(
 ) -> Relation:
     sql = warehouse.dialect
     all_signals, all_columns, all_measures = map(warehouse.rows, (signals, columns, measures))
-    statistics, arrays, named, priors = [], {}, [], []
-    for study in warehouse.rows(comparisons):
-        if study["kind"] == "table" or study["design"] == "total":
-            continue
+    arrays, named, priors = {}, [], []
+    for study in filter(has_chances, warehouse.rows(comparisons)):
         key = study["comparison_id"]
         own = past_statistics(study, all_signals)
         attributes = [row for row in all_columns if row["study_id"] == study["study_id"]]
         slots = features(sql, study["design"], own, attributes)
         own_measures = [row for row in all_measures if row["comparison_id"] == key]
-        statistics += own
         arrays[key] = {f"{role}s": [each["sql"] for each in slots[role]] for role in slots}
         arrays[key] |= _responses(len(own_measures), study["has_clicks"])
         priors += [prior for row in own_measures for prior in _prior(study, row, own)]
@@ -43,7 +34,7 @@ def write(
         ]
 
     most_measures = max((row["measure"] for row in all_measures), default=0)
-    plans = _histories(sql, statistics) | {
+    plans = {
         "features": sql.rows(
             types(integer="comparison_id slot", string="feature feature_type"), named
         ),
@@ -56,32 +47,6 @@ def write(
         "priors": "\n".join(priors),
     }
     return as_plans(warehouse, plans)
-
-
-def _histories(sql: Dialect, statistics: list[Statistic]) -> dict[str, str]:
-    by_column = {statistic.column: statistic for statistic in statistics}
-    spans = {
-        (signal, each.horizon) for each in statistics for signal in each.signals if each.horizon
-    }
-    rows = [{"signal": signal, "horizon": horizon} for signal, horizon in sorted(spans)]
-    return {
-        "spans": sql.rows(types(integer="signal", bigint="horizon"), rows),
-        "horizons": "".join(
-            f"cast(max(count_before) - max(case when horizon = {horizon} then count_before "
-            f"else 0 end) as integer) as count_{horizon},\n"
-            "max(case when horizon = 0 then value_before end) - coalesce(max(case when "
-            f"horizon = {horizon} then value_before end), 0) as value_{horizon},\n"
-            for horizon in sorted({horizon for _, horizon in spans})
-        ),
-        "statistics": "".join(
-            _FIGURES[each.figure].format(
-                f"case when by_signal.signal in ({', '.join(map(str, each.signals))}) then",
-                horizon=each.horizon,
-            )
-            + f" as {column},\n"
-            for column, each in by_column.items()
-        ),
-    }
 
 
 def _responses(measures: int, has_clicks: bool) -> dict[str, list[str]]:

@@ -2,13 +2,16 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import pyarrow as pa
 
+from adlift.threads import side_by_side
 from adlift.warehouse.dialect import DuckDBDialect
 from adlift.warehouse.interface import (
     EngineError,
+    GroupTransform,
     Relation,
     Replacement,
     Row,
@@ -16,6 +19,8 @@ from adlift.warehouse.interface import (
     Warehouse,
     by_comparison,
     matching,
+    shaped,
+    whole_groups,
 )
 
 BATCH_ROWS = 100_000
@@ -108,17 +113,37 @@ class DuckDB(Warehouse):
     def map_batches(
         self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
     ) -> Relation:
-        query = relation.select(", ".join(["comparison_id", *columns])).sql_query()
+        chosen = relation.select(", ".join(["comparison_id", *columns]))
+        work = partial(by_comparison, transform=transform, schema=schema)
+        return self._mapped(chosen, PIECE_ROWS, _gathered, work, schema)
+
+    def map_groups(
+        self, relation: Relation, order: list[str], transform: GroupTransform, schema: pa.Schema
+    ) -> Relation:
+        grouped = partial(whole_groups, column=order[0])
+        return self._mapped(
+            relation.order(", ".join(order)), BATCH_ROWS, grouped, transform, schema
+        )
+
+    def _mapped(
+        self,
+        relation: Relation,
+        piece_rows: int,
+        gather: Callable[[pa.RecordBatchReader], Iterator[pa.Table]],
+        work: GroupTransform,
+        schema: pa.Schema,
+    ) -> pa.RecordBatchReader:
+        query = relation.sql_query()
 
         def batches() -> Iterator[pa.RecordBatch]:
             # The session is busy writing the result.
             with self._session.cursor() as cursor:
-                pieces, rows = cursor.sql(query).to_arrow_reader(PIECE_ROWS), 0
-                for count, batch in enumerate(_gathered(pieces), 1):
-                    yield from by_comparison(batch, transform, schema)
-                    rows += len(batch)
+                given, rows = gather(cursor.sql(query).to_arrow_reader(piece_rows)), 0
+                for count, result in enumerate(side_by_side(work, given), 1):
+                    yield from shaped(result, schema).to_batches()
+                    rows += len(result)
                     if count % REPORTED_BATCHES == 0:
-                        self.report(f"scored {rows:,} rows")
+                        self.report(f"computed {rows:,} rows")
 
         return pa.RecordBatchReader.from_batches(schema, batches())
 
@@ -131,13 +156,13 @@ def _parts(name: str) -> tuple[str, ...]:
     return tuple(next(csv.reader([name.lower()], delimiter=".")))
 
 
-def _gathered(pieces: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+def _gathered(pieces: pa.RecordBatchReader) -> Iterator[pa.Table]:
     waiting, size = [], 0
     for piece in pieces:
         waiting.append(piece)
         size += piece.nbytes
         if size >= BATCH_BYTES:
-            yield pa.concat_batches(waiting)
+            yield pa.Table.from_batches(waiting)
             waiting, size = [], 0
     if waiting:
-        yield pa.concat_batches(waiting)
+        yield pa.Table.from_batches(waiting)

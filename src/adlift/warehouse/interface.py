@@ -1,7 +1,7 @@
 """What an engine must do for the Python stages."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,8 @@ Row = dict[str, Any]
 Transform = Callable[[int, pa.Table], pa.Table]
 """From a comparison's id and some of its rows to rows of the result. It may run on another
 machine, so it must not hold a warehouse or a relation."""
+GroupTransform = Callable[[pa.Table], pa.Table]
+GROUP_BATCH_ROWS = 200_000
 
 
 class EngineError(Exception):
@@ -98,6 +100,12 @@ class Warehouse(ABC):
         """Transform a relation of any size, holding only a batch of it at a time."""
 
     @abstractmethod
+    def map_groups(
+        self, relation: Relation, order: list[str], transform: GroupTransform, schema: pa.Schema
+    ) -> Relation:
+        """As `map_batches`. A batch is sorted, and holds whole groups of the first column."""
+
+    @abstractmethod
     def _collect(self, relation: Relation) -> pa.Table: ...
 
 
@@ -106,13 +114,29 @@ def matching(relation: Relation, equal: Mapping[str, int]) -> Relation:
     return relation.filter(condition) if equal else relation
 
 
-def by_comparison(
-    batch: pa.RecordBatch, transform: Transform, schema: pa.Schema
-) -> Iterator[pa.RecordBatch]:
-    rows = pa.Table.from_batches([batch])
-    ids = pc.unique(rows["comparison_id"]).to_pylist()
+def by_comparison(rows: pa.Table, transform: Transform, schema: pa.Schema) -> pa.Table:
+    ids, parts = pc.unique(rows["comparison_id"]).to_pylist(), [schema.empty_table()]
     for comparison_id in ids:
         own = rows if len(ids) == 1 else rows.filter(pc.equal(rows["comparison_id"], comparison_id))
         result = transform(comparison_id, own)
         keyed = result.append_column("comparison_id", pa.repeat(comparison_id, len(result)))
-        yield from keyed.select(schema.names).cast(schema).to_batches()
+        parts.append(shaped(keyed, schema))
+    return pa.concat_tables(parts)
+
+
+def shaped(rows: pa.Table, schema: pa.Schema) -> pa.Table:
+    return rows.select(schema.names).cast(schema)
+
+
+def whole_groups(batches: Iterable[pa.RecordBatch], column: str) -> Iterator[pa.Table]:
+    """Batches sorted by a column, cut anew so that none of its values is in two."""
+    waiting: list[pa.RecordBatch] = []
+    for batch in filter(len, batches):
+        keys = batch[column].to_numpy()
+        last_starts = int(keys.searchsorted(keys[-1]))
+        if last_starts and sum(map(len, waiting)) + last_starts >= GROUP_BATCH_ROWS:
+            yield pa.Table.from_batches([*waiting, batch[:last_starts]])
+            waiting, batch = [], batch[last_starts:]
+        waiting.append(batch)
+    if waiting:
+        yield pa.Table.from_batches(waiting)

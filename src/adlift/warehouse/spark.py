@@ -11,6 +11,7 @@ from adlift.warehouse import spark_results
 from adlift.warehouse.dialect import SparkDialect
 from adlift.warehouse.interface import (
     EngineError,
+    GroupTransform,
     Relation,
     Replacement,
     Row,
@@ -18,6 +19,8 @@ from adlift.warehouse.interface import (
     Warehouse,
     by_comparison,
     matching,
+    shaped,
+    whole_groups,
 )
 
 _FAMILIES = {
@@ -45,6 +48,13 @@ def _in_one_line() -> Iterator[None]:
     except (PySparkException, Py4JJavaError) as error:
         cause = str(getattr(error, "java_exception", error)).split("SQLSTATE")[0]
         raise EngineError(" ".join(cause.strip().splitlines()[0].split()).rstrip(".")) from None
+
+
+def _for_spark(schema: pa.Schema) -> object:
+    # pyspark is an optional dependency.
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    return from_arrow_schema(schema)
 
 
 class Spark(Warehouse):
@@ -108,15 +118,22 @@ class Spark(Warehouse):
     def map_batches(
         self, relation: Relation, columns: list[str], transform: Transform, schema: pa.Schema
     ) -> Relation:
-        # pyspark is an optional dependency.
-        from pyspark.sql.pandas.types import from_arrow_schema
-
         def on_executor(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for batch in batches:
-                yield from by_comparison(batch, transform, schema)
+                yield from by_comparison(pa.table(batch), transform, schema).to_batches()
 
         chosen = relation.select("comparison_id", *columns)
-        return chosen.mapInArrow(on_executor, from_arrow_schema(schema))
+        return chosen.mapInArrow(on_executor, _for_spark(schema))
+
+    def map_groups(
+        self, relation: Relation, order: list[str], transform: GroupTransform, schema: pa.Schema
+    ) -> Relation:
+        def on_executor(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for rows in whole_groups(batches, order[0]):
+                yield from shaped(transform(rows), schema).to_batches()
+
+        ordered = relation.repartition(order[0]).sortWithinPartitions(*order)
+        return ordered.mapInArrow(on_executor, _for_spark(schema))
 
     def _collect(self, relation: Relation) -> pa.Table:
         return relation.toArrow()

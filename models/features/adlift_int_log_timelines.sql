@@ -1,0 +1,77 @@
+-- One row per user and sampled moment, whichever studies drew it, under the signal 0; and one for each
+-- earlier event of theirs and signal that it is part of.
+-- Key: none.
+{{ config(materialized='adlift_view') }}
+
+{% if not adlift._is_needed('log') %}
+{{ adlift._no_rows('0 as signal') }}
+{% else %}
+with moments as (
+    select
+        user_key,
+        moment
+    from {{ ref('adlift', 'adlift_int_log_sample') }}
+    union distinct
+    select
+        user_key,
+        earliest as moment
+    from {{ ref('adlift', 'adlift_int_log_sample') }}
+    where earliest < moment
+),
+
+last_moments as (
+    select
+        user_key,
+        max(moment) as moment
+    from moments
+    group by user_key
+),
+
+signals as (
+    select distinct
+        log_name,
+        event_name,
+        signal
+    from {{ ref('adlift', 'adlift_int_log_signals') }}
+),
+
+logged as (
+    select
+        log_name,
+        event_name,
+        user_key,
+        known_at,
+        repeats,
+        -- At the time, nobody knew of a later refund.
+        case when log_name = 'outcomes' then (amount + refunded) * repeats end as amount
+    from {{ ref('adlift', 'adlift_stg_log_events') }}
+    where log_name <> 'impressions'
+    union all
+    select
+        'impressions' as log_name,
+        placement as event_name,
+        user_key,
+        time_zero as known_at,
+        repeats,
+        null as amount
+    from {{ ref('adlift', 'adlift_int_log_arrivals') }}
+)
+
+select
+    logged.user_key,
+    logged.known_at as instant,
+    signals.signal,
+    cast(logged.repeats as integer) as repeats,
+    logged.amount
+from logged
+inner join last_moments on logged.user_key = last_moments.user_key and logged.known_at < last_moments.moment
+inner join signals on logged.log_name = signals.log_name and logged.event_name = signals.event_name
+union all
+select
+    user_key,
+    moment as instant,
+    0 as signal,
+    0 as repeats,
+    null as amount
+from moments
+{% endif %}
