@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from adlift.inputs.lookout import Lookout
 from adlift.mistakes import MistakeError, suggestion
@@ -43,8 +43,10 @@ class Input:
     source: str
     """What follows `from`."""
     columns: dict[str, Column]
-    csv: Csv | None = None
-    """Set for a file whose cells are all text, whatever they hold."""
+    is_all_text: bool = False
+    """As the cells of CSV, JSON lines and workbooks are, whatever they hold."""
+    csv: Csv = field(default_factory=Csv)
+    """How such a file spells its numbers and dates."""
     zone: str | None = None
     """For its times that carry none, if the user has said."""
 
@@ -107,14 +109,14 @@ class Input:
 
     def level(self, column: Column) -> str:
         """As `label`, but where the input tells empty text from NULL, so does this."""
-        if column.type != "text" or self.csv:
+        if column.type != "text" or self.is_all_text:
             return self.label(column)
         empty = f"case when {column.sql} is not null then '(empty)' end"
         return f"coalesce({self.label(column)}, {empty})"
 
     def has_any(self, columns: list[Column]) -> str:
         """A condition that leaves out the empty rows that spreadsheets save."""
-        if not self.csv or not columns:
+        if not self.is_all_text or not columns:
             return "true"
         cells = ", ".join(f"cast({column.sql} as string)" for column in columns)
         return f"trim(concat_ws('', {cells})) <> ''"

@@ -39,7 +39,7 @@ def _open_files(
         source = read_workbooks(
             lookout, path, relation.sheet, expected, csv.decimal_separator or "."
         )
-        return Input(lookout, place, source, columns_of(lookout, source), csv)
+        return Input(lookout, place, source, columns_of(lookout, source), is_all_text=True, csv=csv)
     if not isinstance(lookout.warehouse, DuckDB):
         if form == "csv":
             raise ValueError("on Spark, load a CSV file into a table, and name that as a source")
@@ -52,7 +52,7 @@ def _open_files(
     else:
         source, delimiter = read_csv(lookout, path, csv, expected)
         csv = csv.model_copy(update={"delim": delimiter})
-    return Input(lookout, place, source, columns_of(lookout, source), csv)
+    return Input(lookout, place, source, columns_of(lookout, source), is_all_text=True, csv=csv)
 
 
 def _format_of(relation: Relation, path: str) -> str:

@@ -88,7 +88,7 @@ def _typed_for(keys: set[str], whole: Input) -> Input:
     for column in mentioned:
         whole.refuse_clash(column)
     texts = [column for column in mentioned if column.type == "text"]
-    if not whole.csv or not texts:
+    if not whole.is_all_text or not texts:
         return whole
     readings = read_columns(whole, texts)
     columns, selected = {}, []

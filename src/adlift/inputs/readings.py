@@ -59,7 +59,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
     is_whole = not filled.without("whole", "zero_padded", "other").rows
     is_padded, levels = tally.cells("zero_padded") > 0, tally.total("levels")
     is_long = any(row["is_long"] for row in filled.rows)
-    number, natural = "cast(null as double)", opened.label(column) if opened.csv else column.sql
+    natural = opened.label(column) if opened.is_all_text else column.sql
 
     if flags and flags + filled.cells("whole") == cells:
         kind, unreadable = "flag", Tally([])
@@ -84,7 +84,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
         kind, unreadable = "label", filled
         number = spellings.number(opened, column, tally, ".")
 
-    is_code = kind == "number" and is_whole and (not opened.csv or is_padded)
+    is_code = kind == "number" and is_whole and (not opened.is_all_text or is_padded)
     return Reading(
         column,
         kind,
@@ -102,7 +102,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
 
 def _decimal_mark(opened: Input, column: Column, tally: Tally, all_columns: Tally) -> str:
     """1,234 can be read in two ways. The column's other values settle it, or else the others'."""
-    if opened.csv and opened.csv.decimal_separator:
+    if opened.csv.decimal_separator:
         return opened.csv.decimal_separator
     points, commas, unclear = tally.only(*POINTS), tally.only(*COMMAS), tally.only(*UNCLEAR)
     if min(points.cells(), commas.cells()) > STRAY_SHARE * tally.cells(*NUMBERS):
@@ -116,13 +116,13 @@ def _decimal_mark(opened: Input, column: Column, tally: Tally, all_columns: Tall
     points, commas = all_columns.only(*POINTS), all_columns.only(*COMMAS)
     if bool(points.rows) != bool(commas.rows):
         return "," if commas.rows else "."
-    suggests_commas = commas.rows or (opened.csv and opened.csv.delim == ";")
+    suggests_commas = commas.rows or opened.csv.delim == ";"
     if not tally.cells("unclear_comma") and not suggests_commas:
         return "."
     remedy = 'say which with csv: {decimal_separator: ","} or "."'
     raise opened.mistake(
         f'"{unclear.example}" in the column "{column.name}" may have a decimal mark or a '
-        "thousands separator; " + (remedy if opened.csv else 'convert it in "columns"')
+        "thousands separator; " + (remedy if opened.is_all_text else 'convert it in "columns"')
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from adlift.inputs import zones
-from adlift.inputs.columns import Column, Input
+from adlift.inputs.columns import TIME_TYPES, Column, Input
 from adlift.warehouse import Row
 
 MOST_DAYS = 100_000
@@ -38,7 +38,7 @@ class Times:
 
 
 def read_times(opened: Input, column: Column) -> Times:
-    if column.type in ("date", "timestamp", "timestamptz"):
+    if column.type in TIME_TYPES:
         is_date = str(column.type == "date").lower()
         return Times(column.sql, column.sql, is_date, is_instant=column.type == "timestamptz")
 
@@ -97,9 +97,9 @@ def _in_given_format(opened: Input, column: Column) -> str:
     # Newer systems put a narrow space before AM and PM.
     sql, text = opened.sql, f"replace({opened.text(column)}, '\u202f', ' ')"
     attempts = []
-    if opened.csv and opened.csv.timestampformat:
+    if opened.csv.timestampformat:
         attempts.append(f"cast({sql.parse_time(text, [opened.csv.timestampformat])} as string)")
-    if opened.csv and opened.csv.dateformat:
+    if opened.csv.dateformat:
         day = sql.without(text, _FROM_CLOCK)
         parsed = f"cast(cast({sql.parse_time(day, [opened.csv.dateformat])} as date) as string)"
         attempts.append(f"{parsed} || substring({text}, length({day}) + 1)")
@@ -159,7 +159,7 @@ def _day_patterns(opened: Input, column: Column, seen: pd.DataFrame) -> list[str
         remedy = 'say which with csv: {dateformat: "%d/%m/%Y"} or "%m/%d/%Y"'
         raise opened.mistake(
             f'"{unclear.min()}" in the column "{column.name}" is ambiguous: it may have the day '
-            "or the month first; " + (remedy if opened.csv else 'convert it in "columns"')
+            "or the month first; " + (remedy if opened.is_all_text else 'convert it in "columns"')
         )
     fitting = pd.concat([named, by_month if len(only_by_month) else by_day], axis=1)
     return [str(pattern) for pattern in fitting if fitting[pattern].notna().any()]
