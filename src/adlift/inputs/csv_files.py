@@ -2,18 +2,16 @@
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 
 from adlift.inputs.columns import columns_of
-from adlift.inputs.grids import MOST_TITLE_LINES, as_batches, below_title, is_header
+from adlift.inputs.grids import as_batches, below_title, header_line, rough_cells
 from adlift.inputs.lookout import Lookout
 from adlift.settings import Csv
 from adlift.warehouse import EngineError
@@ -52,9 +50,7 @@ def _title_lines(file: str, given: Csv, expected: set[str]) -> int:
     if given.skip is not None or given.names or "://" in file:
         return given.skip or 0
     with _text_of(file, given) as lines:
-        rows = (re.split(r"[,;|\t]", re.sub("[\"']", "", line)) for line in lines)
-        first = enumerate(islice(rows, MOST_TITLE_LINES + 1))
-        return next((number for number, row in first if is_header(row, expected)), 0)
+        return header_line(map(rough_cells, lines), expected) or 0
 
 
 def _sniff(lookout: Lookout, file: str, given: Csv, skip: int) -> _Layout:
@@ -97,7 +93,7 @@ def _tidy_copy(lookout: Lookout, file: str, given: Csv, layout: _Layout, expecte
 
     def read() -> pa.RecordBatchReader:
         rows = _rows(file, given, layout)
-        header = given.names or below_title(rows, expected)
+        header, rows = (given.names, rows) if given.names else below_title(rows, expected)
         return as_batches(header, _of_width(rows, len(header), Path(file).name))
 
     return lookout.copy(repr((file, given, sorted(expected))), read)

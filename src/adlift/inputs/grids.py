@@ -1,7 +1,8 @@
 """Rows of text cells, from a file that Python reads, as a table."""
 
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import pyarrow as pa
 
@@ -11,18 +12,25 @@ MOST_TITLE_LINES = 10
 BATCH_ROWS = 50_000
 
 
-def is_header(row: list[str], expected: set[str]) -> bool:
-    return bool(expected & set(map(key_of, row)))
+def rough_cells(line: str) -> list[str]:
+    """Enough to know a header by, before the file's delimiter and quote are found."""
+    return re.split(r"[,;|\t]", re.sub("[\"']", "", line))
 
 
-def below_title(rows: Iterator[list[str]], expected: set[str]) -> list[str]:
-    """Takes rows up to the header, and returns that."""
-    passed = []
-    for row in islice(rows, MOST_TITLE_LINES + 1):
-        if is_header(row, expected):
-            return row
-        passed.append(row)
-    first = ", ".join(next((row for row in passed if any(row)), []))[:200]
+def header_line(rows: Iterable[list[str]], expected: set[str]) -> int | None:
+    """The first row, from 0, that names an expected column. Those above it are a title."""
+    first = enumerate(islice(rows, MOST_TITLE_LINES + 1))
+    return next((number for number, row in first if expected & set(map(key_of, row))), None)
+
+
+def below_title(
+    rows: Iterator[list[str]], expected: set[str]
+) -> tuple[list[str], Iterator[list[str]]]:
+    """The header, and the rows after it."""
+    top = list(islice(rows, MOST_TITLE_LINES + 1))
+    if (line := header_line(top, expected)) is not None:
+        return top[line], chain(top[line + 1 :], rows)
+    first = ", ".join(next((row for row in top if any(row)), []))[:200]
     raise ValueError(
         "no header names a column that the settings need. "
         + (f'The first row is "{first}"; ' if first else "It is empty; ")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
-from adlift.inputs.grids import MOST_TITLE_LINES, as_batches, below_title, is_header
+from adlift.inputs.grids import as_batches, below_title, header_line
 from adlift.inputs.lookout import Lookout
 from adlift.mistakes import suggestion
 
@@ -24,7 +24,7 @@ def read_workbooks(
         tables = []
         for file in files:
             rows = iter(_sheet(file, sheet, expected, mark))
-            tables.append(as_batches(below_title(rows, expected), rows).read_all())
+            tables.append(as_batches(*below_title(rows, expected)).read_all())
         return pa.concat_tables(tables, promote_options="default").to_reader()
 
     return lookout.copy(repr((path, sheet, mark, sorted(expected))), read)
@@ -41,11 +41,7 @@ def _sheet(file: str, name: str | None, expected: set[str], mark: str) -> list[l
             sheets[each] = [[_text(cell, mark) for cell in row] for row in cells]
     except CalamineError as error:
         raise ValueError(str(error)) from None
-    fitting = [
-        each
-        for each, rows in sheets.items()
-        if any(is_header(row, expected) for row in rows[: MOST_TITLE_LINES + 1])
-    ]
+    fitting = [each for each, rows in sheets.items() if header_line(rows, expected) is not None]
     if len(fitting) > 1:
         raise ValueError(f'the sheets {", ".join(fitting)} all fit; say which with the key "sheet"')
     return sheets[next(iter(fitting or sheets))]

@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from adlift.inputs.columns import Column, Input, key_of
 from adlift.inputs.files import open_whole
+from adlift.inputs.grids import rough_cells
 from adlift.inputs.lookout import Lookout
 from adlift.inputs.readings import read_columns
 from adlift.mistakes import MistakeError
@@ -95,7 +96,7 @@ def _first_row(path: str) -> set[str]:
             rows = [list(map(str, row)) for row in sheet.to_python(nrows=20)]
         else:
             lines = pa.input_stream(file).read(100_000).decode("utf-8-sig", "replace").splitlines()
-            rows = [re.split(r"[,;|\t]", line.replace('"', "")) for line in lines]
+            rows = list(map(rough_cells, lines))
         keys = ({key_of(cell) for cell in row} - {""} for row in rows)
         return next((each for each in keys if len(each) > 1), set())
     return set()
