@@ -1,7 +1,6 @@
 """Columns that describe users, as the slots of the arrays `numbers`, `labels` and `segments`."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from adlift.inputs.columns import Column, Input
 from adlift.inputs.readings import Reading, read_columns
-from adlift.mistakes import MistakeError
 from adlift.settings.values import check_limit
 from adlift.warehouse import Row
 
@@ -47,8 +45,17 @@ def as_features(opened: Input, readings: list[Reading], item: Column | None = No
     return uses
 
 
-def as_segment(opened: Input, column: Column) -> Use:
-    number = _as_amount(opened, column)
+def as_segments(opened: Input, columns: list[Column]) -> list[Use]:
+    """What cannot be read as an amount without doubt is taken for names."""
+    amounts = {
+        key: reading.number
+        for key, reading in read_columns(opened, columns, skips_unclear=True).items()
+        if reading.kind == "number" and not reading.may_be_code
+    }
+    return [_as_segment(opened, column, amounts.get(column.key)) for column in columns]
+
+
+def _as_segment(opened: Input, column: Column, number: str | None) -> Use:
     shown = _bin_edges(opened, number) if number else []
     if not shown:
         return Use("segment", column.name, opened.level(column), column)
@@ -84,17 +91,8 @@ def described(opened: Input, uses: list[Use], study_id: int | None = None) -> li
     return rows
 
 
-def _as_amount(opened: Input, column: Column) -> str | None:
-    """Its numbers, unless it holds names. What cannot be read without doubt is taken for names."""
-    with suppress(MistakeError):
-        (reading,) = read_columns(opened, [column]).values()
-        if reading.kind == "number" and not reading.may_be_code:
-            return reading.number
-    return None
-
-
 def _bin_edges(opened: Input, number: str) -> list[str]:
-    """The first value after each fifth of the rows, rounded. None if the values are few."""
+    """The first value after each fifth of the rows, rounded. Empty if the values are few."""
     firsts = ", ".join(
         f"min(case when {BINS} * below >= {part} * total then amount end) as edge_{part}"
         for part in range(1, BINS)

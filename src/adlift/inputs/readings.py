@@ -1,11 +1,13 @@
 """Gives each column its type, from all of its values. The engine parses; this only decides."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from adlift.inputs import spellings
 from adlift.inputs.columns import Column, Input
 from adlift.inputs.spellings import COMMAS, NUMBERS, POINTS, UNCLEAR, Tally
 from adlift.inputs.times import days_of, read_times
+from adlift.mistakes import MistakeError
 
 MOST_CODES = 5_000
 STRAY_SHARE = 0.01
@@ -31,18 +33,23 @@ class Reading:
     rare_share: float | None = None
 
 
-def read_columns(opened: Input, columns: list[Column]) -> dict[str, Reading]:
-    """By key."""
+def read_columns(
+    opened: Input, columns: list[Column], skips_unclear: bool = False
+) -> dict[str, Reading]:
+    """By key, from one scan. A column that can be read in two ways is a mistake, or is skipped."""
     distinct = {column.key: column for column in columns}
     texts = [column for column in distinct.values() if column.type == "text"]
     tallies = dict(zip((each.key for each in texts), spellings.tally(opened, texts), strict=True))
     whole = Tally([row for tally in tallies.values() for row in tally.rows])
-    return {
-        key: _of_text(opened, column, tallies[key], whole)
-        if key in tallies
-        else _of_typed(opened, column)
-        for key, column in distinct.items()
-    }
+    readings = {}
+    for key, column in distinct.items():
+        with suppress(MistakeError) if skips_unclear else nullcontext():
+            readings[key] = (
+                _of_text(opened, column, tallies[key], whole)
+                if key in tallies
+                else _of_typed(opened, column)
+            )
+    return readings
 
 
 def _of_typed(opened: Input, column: Column) -> Reading:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adlift.inputs import ids
-from adlift.inputs.attributes import Use, arrays, as_features, as_segment, described
+from adlift.inputs.attributes import Use, arrays, as_features, as_segments, described
 from adlift.inputs.columns import Column, Input, key_of
 from adlift.inputs.lookout import Lookout
 from adlift.inputs.newcomers import Newcomers
@@ -58,7 +58,7 @@ class StudyTable:
             *as_features(
                 opened, [readings[each.key] for each in features], self._named.get("item")
             ),
-            *(as_segment(opened, column) for column in segments),
+            *as_segments(opened, segments),
             *(
                 Use(role, column.name, readings[column.key].number, column, readings[column.key])
                 for role, column in numeric

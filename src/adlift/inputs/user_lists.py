@@ -1,6 +1,6 @@
 """What a log study takes from adlift_users."""
 
-from adlift.inputs.attributes import arrays, as_features, as_segment, described
+from adlift.inputs.attributes import arrays, as_features, as_segments, described
 from adlift.inputs.columns import Input, key_of
 from adlift.inputs.opening import ELIGIBLE, HELD_OUT, names_in
 from adlift.inputs.people import People, required
@@ -25,7 +25,7 @@ class UserAttributes:
                 raise MistakeError(study.place, problem)
         readings = read_columns(opened, features)
         self._uses = as_features(opened, [readings[column.key] for column in features])
-        self._uses += [as_segment(opened, column) for column in segments]
+        self._uses += as_segments(opened, segments)
 
     def columns(self, study_id: int) -> list[Row]:
         return described(self._opened, self._uses, study_id)

@@ -2,9 +2,10 @@
 
 import glob
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, partial
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
@@ -13,7 +14,7 @@ from adlift.inputs.columns import Column, Input, key_of
 from adlift.inputs.files import open_whole
 from adlift.inputs.grids import rough_cells
 from adlift.inputs.lookout import Lookout
-from adlift.inputs.readings import read_columns
+from adlift.inputs.readings import Reading, read_columns
 from adlift.mistakes import MistakeError
 from adlift.settings import Relation
 
@@ -28,6 +29,8 @@ class Profile:
     column: Column
     levels: int
     rows: int
+    readings: Callable[[], dict[str, Reading]]
+    """Of all the file's columns, from one scan that a log is spared."""
 
     @property
     def name(self) -> str:
@@ -38,12 +41,11 @@ class Profile:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", self.name)
         return bool(re.fullmatch(pattern, words.strip("_").lower()))
 
-    @cached_property
+    @property
     def kind(self) -> str:
         """number, flag, time or label; or unclear, where a run would ask how to read it."""
-        with suppress(MistakeError):
-            return read_columns(self.opened, [self.column])[self.column.key].kind
-        return "unclear"
+        reading = self.readings().get(self.column.key)
+        return reading.kind if reading else "unclear"
 
     def commonest(self) -> list[str]:
         label = self.opened.label(self.column)
@@ -80,8 +82,9 @@ def survey(lookout: Lookout, path: str) -> Survey:
     )
     if not found["lines"]:
         raise MistakeError("init", f'"{path}" has no rows')
+    readings = cache(partial(read_columns, opened, columns, skips_unclear=True))
     profiles = [
-        Profile(opened, column, found[f"levels_{number}"], found["lines"])
+        Profile(opened, column, found[f"levels_{number}"], found["lines"], readings)
         for number, column in enumerate(columns)
     ]
     return Survey(path, profiles)
