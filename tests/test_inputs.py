@@ -173,3 +173,9 @@ def test_a_table_says_how_each_column_was_read(tmp_path):
     given = study("a", {"path": str(tmp_path / "users.csv")}, features=["segment", "joined", "p"])
     columns = Staged([given])["columns"].set_index("name").read_as
     assert columns[["segment", "joined", "p"]].tolist() == ["label", "time", "number"]
+
+
+def test_new_users_inherit_a_mapping_whatever_its_letter_case(project):
+    table = project.save("old", base_table()) | {"columns": {"Tier": "segment"}}
+    rows = table_rows(table, features="tier", score=project.save("new", base_table()[:3]))
+    assert rows.query("rule == -1").labels.str[0].notna().sum() == 3

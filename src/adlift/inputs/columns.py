@@ -18,6 +18,11 @@ def key_of(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split()).lower()
 
 
+def fits(pattern: str, name: str) -> bool:
+    """* matches any text."""
+    return bool(re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), name, re.DOTALL))
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -86,9 +91,8 @@ class Input:
         """Ordered by name. Patterns with * skip the columns whose keys are `passed_over`."""
         picked: dict[str, Column] = {}
         for name in names:
-            pattern = re.escape(key_of(name)).replace(r"\*", ".*")
             is_pattern = "*" in name and key_of(name) not in self.columns
-            keys = filter(re.compile(pattern).fullmatch, self.columns) if is_pattern else []
+            keys = [key for key in self.columns if fits(key_of(name), key)] if is_pattern else []
             fitting = [self.columns[key].name for key in keys if key not in passed_over]
             for each in fitting:
                 picked.setdefault(key_of(each), self.column(setting, each))

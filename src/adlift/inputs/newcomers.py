@@ -1,16 +1,29 @@
 """The users of a table study's `score`, with their features read as the study's own were."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from adlift.inputs import ids
 from adlift.inputs.attributes import Use, arrays
+from adlift.inputs.columns import key_of
 from adlift.inputs.lookout import Lookout
 from adlift.inputs.opening import open_input
 from adlift.inputs.readings import Reading, read_columns
-from adlift.settings import TableStudy
+from adlift.settings import Relation, TableStudy
 
 RULE = -1
 """Marks their rows in adlift_stg_table_rows."""
+
+
+def with_inherited(score: Relation, table: Relation, is_needed: Callable[[str], bool]) -> Relation:
+    """The table's `columns` apply too, where their key is needed and `score` has none of it."""
+    own = set(map(key_of, score.columns))
+    inherited = {
+        name: given
+        for name, given in table.columns.items()
+        if is_needed(key_of(name)) and key_of(name) not in own
+    }
+    return score.model_copy(update={"columns": inherited | score.columns})
 
 
 class Newcomers:
@@ -18,10 +31,8 @@ class Newcomers:
         self, lookout: Lookout, study: TableStudy, features: list[Use], ignored_ids: list[str]
     ) -> None:
         assert study.score and study.user_id
-        # The study's own mappings apply too, where they make something that is needed here.
-        needed = {study.user_id, *(use.column.name for use in features)}
-        inherited = {name: given for name, given in study.table.columns.items() if name in needed}
-        relation = study.score.model_copy(update={"columns": inherited | study.score.columns})
+        needed = {key_of(study.user_id), *(use.column.key for use in features)}
+        relation = with_inherited(study.score, study.table, needed.__contains__)
         opened = open_input(lookout, f"{study.place}, score", relation, [study.user_id])
         self._opened, self._seed = opened, study.seed
 

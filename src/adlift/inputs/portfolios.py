@@ -1,10 +1,10 @@
 """Finds a portfolio's placements in the logs, and pools those too rare to measure alone."""
 
 import datetime as dt
-import re
 
 import pandas as pd
 
+from adlift.inputs.columns import fits
 from adlift.inputs.lookout import Lookout
 from adlift.logs.calendar import Calendar
 from adlift.mistakes import MistakeError, suggestion
@@ -56,8 +56,7 @@ def find_portfolio(
 
 
 def _matching(name: str, logged: list[str]) -> list[str]:
-    pattern = re.compile(re.escape(name).replace(r"\*", ".*"), re.DOTALL)
-    return [name] if name in logged else [*filter(pattern.fullmatch, logged)]
+    return [name] if name in logged else [each for each in logged if fits(name, each)]
 
 
 def _period(

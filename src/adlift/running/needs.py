@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from adlift.inputs.columns import key_of
+from adlift.inputs.columns import fits, key_of
 from adlift.inputs.logs import CURRENCY_COLUMNS, LOGS
+from adlift.inputs.newcomers import with_inherited
 from adlift.inputs.opening import names_in
 from adlift.settings import Expression, Relation, Settings, Study, TableStudy
 
@@ -46,8 +48,7 @@ def _of_tables(settings: Settings) -> Iterator[Need]:
             names = [*describing, *measured, *study.outcomes, *study.null_outcomes, *study.segments]
             yield Need((*keys, "table"), study.place, study.table, names, _conditions(study))
             if study.score:
-                inherited = {n: it for n, it in study.table.columns.items() if _fits(n, describing)}
-                score = study.score.model_copy(update={"columns": inherited | study.score.columns})
+                score = with_inherited(study.score, study.table, partial(_fits, names=describing))
                 yield Need((*keys, "score"), f"{study.place}, score", score, describing)
 
 
@@ -72,5 +73,5 @@ def _conditions(study: Study) -> list[str]:
 
 
 def _fits(column: str, names: Sequence[str | None]) -> bool:
-    patterns = (re.escape(key_of(name)).replace(r"\*", ".*") for name in names if name)
-    return bool(re.fullmatch("|".join(patterns), key_of(column)))
+    key = key_of(column)
+    return any(fits(key_of(name), key) for name in names if name)
