@@ -197,6 +197,20 @@ def test_a_contradicted_estimate_casts_doubt_on_the_others_and_not_on_its_holdou
     assert "No overlap." in other
 
 
+def test_one_holdout_for_a_whole_portfolio_stands_where_its_placements_are_withheld(report):
+    parts = [placement_rows(arm, None) for arm in ("mail", "banner")]
+    total = placement_rows("(all)", 9000, decision="keep", evidence="randomized")
+    for rows in [*parts, total]:
+        rows["checks"][0] |= {"check_name": "holdout_agrees", "status": "fail"}
+    of_holdout = {"check_name": "sample_ratio", "subject": "holdout", "status": "pass"}
+    total["checks"].append(total["checks"][0] | of_holdout)
+    text = first_screen(report(*parts, total))
+    assert "what all placements added together, but not what each one did" in text
+    assert "For all placements together, an experiment contradicted" in text
+    assert "The total was measured by a randomized experiment." in text
+    assert "hold only what could be measured" not in text
+
+
 def test_a_portfolio_without_money_is_ranked_by_what_it_added(report):
     counted = {"metric": "conversions", "margin": None, "profit": None}
     text = first_screen(report(*(placement_rows(f"c{n}", 1000 * n, **counted) for n in (1, 2))))

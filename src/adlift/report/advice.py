@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from adlift.report import wording
 from adlift.report.decisions import Ranking
 from adlift.report.results import Row
-from adlift.report.studies import TOTAL, is_believed
+from adlift.report.studies import is_believed
 
 MOST_NAMED = 3
 EVIDENCE = {"randomized": "Experiment", "tested": "Checked estimate", "untested": "Estimate only"}
@@ -13,6 +13,8 @@ EVIDENCE = {"randomized": "Experiment", "tested": "Checked estimate", "untested"
 
 def action(ranking: Ranking) -> str:
     if not any(map(is_believed, ranking.rows)):
+        if ranking.is_total_tested:
+            return "The data show what all placements added together, but not what each one did."
         return "The data cannot say what this advertising added."
     if ranking.figure != "profit":
         return "Ranked by conversions added, since there is no figure for profit."
@@ -62,7 +64,7 @@ def next_step(ranking: Ranking, row: Row) -> str:
     """Why a row is not decided, and the holdout that would decide it. Empty for keep and cut."""
     plan = ranking.plan(row)
     sentences = []
-    if row["decision"] == "test" and row["profit_low"] > 0:
+    if row["decision"] == "test" and (row["profit_low"] or 0) > 0:
         share = wording.percent(row["breakeven_share"])
         sentences.append(f"It pays only if at least {share} of the estimated gain is real.")
     if plan:
@@ -90,9 +92,12 @@ def sureness(ranking: Ranking) -> str:
     shown = list(filter(is_believed, ranking.rows))
     by_experiment = {row["evidence"] == "randomized" for row in shown}
     sentences = []
-    if by_experiment == {True}:
+    if ranking.is_total_tested:
+        rest = ", and each placement's figure is an estimate" if shown else ""
+        sentences.append(f"The total was measured by a randomized experiment{rest}.")
+    elif by_experiment == {True}:
         sentences.append("This was measured by a randomized experiment.")
-    if by_experiment == {False}:
+    elif by_experiment == {False}:
         sentences.append("These are estimates, which no experiment has confirmed.")
     if shown and shown == ranking.beyond_testing:
         sentences.append("Do not move budget on these figures alone.")
@@ -117,8 +122,7 @@ def _lead(ranking: Ranking) -> str:
 def doubt(contradictions: Sequence[Row]) -> str:
     if not contradictions:
         return ""
-    parts = [row for row in contradictions if row["arm"] != TOTAL]
-    names = list(dict.fromkeys(map(wording.quoted_arm, parts or contradictions)))
+    names = list(dict.fromkeys(map(wording.quoted_arm, contradictions)))
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
     return (

@@ -32,6 +32,11 @@ class Ranking:
         return next(totals, None)
 
     @cached_property
+    def is_total_tested(self) -> bool:
+        """One holdout gives the total, which then stands whatever becomes of the placements."""
+        return bool(self.total and is_believed(self.total) and self.study.arms[0].has_holdout)
+
+    @cached_property
     def rows(self) -> list[Row]:
         """Best first. Those without the figure follow, dearest first."""
 
@@ -57,7 +62,7 @@ class Ranking:
         plans = self.study.beside(row, "test_plan")
         if settling := [plan for plan in plans if plan["would_settle"]]:
             return min(settling, key=lambda plan: (max(plan["forgone"] or 0, 0), *_size(plan)))
-        return min(plans, key=lambda plan: plan["detectable_lift"] or math.inf, default=None)
+        return max(plans, key=_keenness, default=None)
 
     @cached_property
     def lead_over_next(self) -> Row | None:
@@ -96,14 +101,20 @@ def unranked(study: Study) -> list[Outcome]:
 
 
 def contradictions(studies: Iterable[Study]) -> list[Row]:
-    """The checks in which a holdout contradicted the estimate: one for each arm."""
+    """The checks in which a holdout contradicted the estimate: one for each arm that has one."""
     found = {
         (row["study"], row["arm"]): row
         for study in studies
-        for row in study.tables["checks"]
+        for arm in study.arms
+        if arm.has_holdout
+        for row in arm.tables["checks"]
         if row["check_name"] == "holdout_agrees" and row["status"] in ("warn", "fail")
     }
     return list(found.values())
+
+
+def _keenness(plan: Row) -> tuple[float, ...]:
+    return -(plan["detectable_lift"] or math.inf), *_size(plan)
 
 
 def _size(plan: Row) -> tuple[float, float]:
