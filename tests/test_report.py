@@ -241,6 +241,17 @@ def test_the_summary_leads_with_the_decisions_and_the_demos_truth(tmp_path, caps
     assert "march, banner: Lengthen window_days." in text
 
 
+def test_a_segment_with_a_figure_is_shown_where_sampling_hides_its_users(report):
+    study = study_rows("sampled")
+    study["segments"][1] |= {"exposed_users": None, "control_users": None}
+    assert "<th>south" in report(study)
+
+
+def test_an_axis_never_rounds_up_into_an_exponent():
+    values = [0.123, 99.7, 2019, 25_400, 999_700]
+    assert list(map(wording.compact, values)) == ["0.12", "100", "2019", "25.4k", "1000k"]
+
+
 def test_it_holds_no_user_ids(report):
     reason = 'User ids are repeated (3 of them, such as "ann@x.org"); keep one row a user.'
     study = study_rows("spring")

@@ -127,11 +127,13 @@ class Outcome(_Part):
 
     @cached_property
     def segments(self) -> dict[str, list[Row]]:
-        """A value that a handful of users share may identify them, so it goes unnamed."""
+        """A value that a handful of users share may identify them, so it goes unnamed. One with a
+        figure has enough, even where sampling leaves their number unknown."""
         named = [
             row
             for row in self.of_lead("segments")
-            if (row["exposed_users"] or 0) + (row["control_users"] or 0) >= SMALLEST_NAMED_SEGMENT
+            if is_believed(row)
+            or (row["exposed_users"] or 0) + (row["control_users"] or 0) >= SMALLEST_NAMED_SEGMENT
         ]
         return grouped(sorted(named, key=lambda row: -(row["exposed_users"] or 0)), "segment")
 

@@ -55,8 +55,13 @@ def compact(value: float) -> str:
     """Short enough for an axis."""
     for size, suffix in [(1e9, "B"), (1e6, "M"), (1e4, "k")]:
         if 1000 * size > abs(value) >= size:
-            return f"{value / (1e3 if suffix == 'k' else size):.3g}{suffix}".replace("-", MINUS)
-    return (f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:.2g}").replace("-", MINUS)
+            return _short(value / (1e3 if suffix == "k" else size), 3) + suffix
+    return _short(value, len(f"{abs(value):.0f}") if 100 <= abs(value) < 1e4 else 2)
+
+
+def _short(value: float, digits: int) -> str:
+    """Rounded first, or 99.7 would read 1e+02."""
+    return f"{float(f'{value:.{digits}g}'):g}".replace("-", MINUS)
 
 
 def cash(value: float | None, row: Row) -> str:
