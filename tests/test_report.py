@@ -278,6 +278,12 @@ def test_a_message_reads_on_without_its_example(message, shown):
     assert wording.message(message) == shown
 
 
+def test_a_reason_leads_with_its_cause_and_leaves_the_settings_to_the_analyst(report):
+    reason = 'adlift_outcomes has no rows of "a; b"; check its "where".'
+    text = words(report(study_rows("spring", **WITHHELD, verdict="fail", reason=reason)))
+    assert 'The log of conversions has no rows of "a; b". For the analyst: check its' in text
+
+
 @pytest.mark.parametrize("status", ["warn", "not_evaluated"])
 def test_an_imbalanced_feature_is_drawn_however_many_there_are(report, status):
     study = study_rows("wide", features=200)

@@ -33,6 +33,17 @@ _CHECKS = {
 }
 _SIGNS = {None: "", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the smaller placements"}
+_INPUTS = {
+    "activity": "the activity log",
+    "impressions": "the log of impressions",
+    "outcomes": "the log of conversions",
+    "audiences": "the log of audiences",
+    "users": "the list of users",
+    "identities": "the list of identities",
+}
+_INPUT = re.compile(rf"\badlift_({'|'.join(_INPUTS)})\b")
+# A semicolon outside quotes.
+_CLAUSE_END = re.compile(r'; (?=(?:[^"]*"[^"]*")*[^"]*$)')
 _EXAMPLE = re.compile(
     r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
 )
@@ -176,6 +187,14 @@ def printable(text: str) -> str:
 def message(text: str | None) -> str:
     """A reason, less its examples: `such as "..."` quotes a cell of the data, perhaps an id."""
     return _EXAMPLE.sub("", text or "").replace("adlift_checks lists", "The evidence lists")
+
+
+def cause_and_remedy(reason: str | None) -> tuple[str, str]:
+    """What went wrong, for anyone, and what to change, which names the settings."""
+    cause, *remedy = _CLAUSE_END.split(message(reason), maxsplit=1)
+    cause = _INPUT.sub(lambda found: _INPUTS[found[1]], cause)
+    cause = sentence_case(cause.replace(" (see adlift_attrition)", ""))
+    return (f"{cause}.", remedy[0]) if remedy else (cause, "")
 
 
 def has_lift(row: Row) -> bool:
