@@ -173,7 +173,7 @@ class Remote(ABC):
 
     @abstractmethod
     def tables(self) -> set[str]:
-        """The names in the results' schema, in small letters. None if there is no such schema."""
+        """The names in the results' schema, in small letters. Empty if there is no such schema."""
 
     @abstractmethod
     def fields(self, source: str) -> list[Field]:

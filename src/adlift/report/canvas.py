@@ -27,7 +27,6 @@ from adlift.report.results import Row
 COLOURS = {
     "blue": "#0072b2",
     "orange": "#e69f00",
-    "green": "#009e73",
     "red": "#d55e00",
     "sky": "#56b4e9",
     "grey": "#7a8491",

@@ -18,16 +18,12 @@ Results = dict[str, list[Row]]
 DEMO_TRUTH = "demo_truth"
 
 
-class ResultsError(CommandError):
-    """Why there is nothing to show, in a sentence for the user."""
-
-
 def read_export(folder: Path, names: Iterable[str]) -> Results:
     """`folder` is the one in `adlift_export`, or one run within it."""
     # The link is followed once, so that an export that lands meanwhile cannot mix two runs.
     run = (folder / "latest").resolve() if (folder / "latest").exists() else folder.resolve()
     if not (run / "adlift_lift.parquet").is_file():
-        raise ResultsError(
+        raise CommandError(
             f'"{folder}" holds no export; name the folder that the var adlift_export names'
         )
     files = {name: run / f"adlift_{name}.parquet" for name in names}
@@ -38,7 +34,7 @@ def read_export(folder: Path, names: Iterable[str]) -> Results:
             for name, file in files.items()
         }
     except (OSError, ValueError) as error:
-        raise ResultsError(f'cannot read the export in "{run}": {one_line(error)}') from error
+        raise CommandError(f'cannot read the export in "{run}": {one_line(error)}') from error
 
 
 def read_project(project: UserProject, schema: str | None, names: Iterable[str]) -> Results:
@@ -47,7 +43,7 @@ def read_project(project: UserProject, schema: str | None, names: Iterable[str])
         with connected(credentials, schema) as remote:
             return read_remote(remote, names)
     if credentials.type not in _READERS:
-        raise ResultsError(
+        raise CommandError(
             f"results cannot be read from a target of type {credentials.type}; "
             "choose another with --target, or give --database or --export"
         )
@@ -63,7 +59,7 @@ def read_remote(remote: Remote, names: Iterable[str]) -> Results:
     with remote.explaining(f"cannot read the results in {remote}"), remote.reading():
         present = remote.tables()
         if "adlift_lift" not in present:
-            raise ResultsError(f"{remote} holds no results; call adlift run first")
+            raise CommandError(f"{remote} holds no results; call adlift run first")
         return {
             name: remote.fetch(table).to_pylist() if (table := f"adlift_{name}") in present else []
             for name in names
@@ -76,7 +72,7 @@ def _read_duckdb(credentials: Any, schema: str, names: Iterable[str]) -> Results
     )
     path = attached.path if attached else credentials.path
     if path == ":memory:":
-        raise ResultsError(
+        raise CommandError(
             "the profile's database lives in memory and ends with the run; "
             "give it a path, or set the var adlift_export and use --export"
         )
@@ -88,7 +84,7 @@ def _read_file(path: str, attached: Any, schema: str, names: Iterable[str], make
     import duckdb
 
     if ":" not in path and not Path(path).exists():
-        raise ResultsError(f'there is no database at "{Path(path).resolve()}"; call {maker} first')
+        raise CommandError(f'there is no database at "{Path(path).resolve()}"; call {maker} first')
     try:
         with duckdb.connect() if attached else duckdb.connect(path, read_only=True) as connection:
             if attached:
@@ -102,7 +98,7 @@ def _read_file(path: str, attached: Any, schema: str, names: Iterable[str], make
                 [database],
             ).fetchall()
             if (schema.lower(), "adlift_lift") not in found:
-                raise ResultsError(_not_in_schema(path, schema, found, maker))
+                raise CommandError(_not_in_schema(path, schema, found, maker))
 
             def rows(name: str) -> list[Row]:
                 place = _schema_of(name, schema)
@@ -114,11 +110,11 @@ def _read_file(path: str, attached: Any, schema: str, names: Iterable[str], make
             return {name: rows(name) for name in names}
     except duckdb.Error as error:
         if "lock" in str(error).lower().split():
-            raise ResultsError(
+            raise CommandError(
                 f'"{path}" is locked by another program, probably a run; '
                 "wait for it to end, or read an export with --export"
             ) from error
-        raise ResultsError(f'cannot read "{path}": {one_line(error)}') from error
+        raise CommandError(f'cannot read "{path}": {one_line(error)}') from error
 
 
 def _quoted(name: str) -> str:
@@ -130,11 +126,11 @@ def _read_spark(credentials: Any, schema: str, names: Iterable[str]) -> Results:
     from dbt_common.exceptions import DbtBaseException
 
     if credentials.path and not Path(credentials.path).expanduser().exists():
-        raise ResultsError(f'there are no tables at "{credentials.path}"; call dbt run first')
+        raise CommandError(f'there are no tables at "{credentials.path}"; call dbt run first')
     try:
         spark = start_session(credentials)
     except DbtBaseException as error:
-        raise ResultsError(one_line(error)) from error
+        raise CommandError(one_line(error)) from error
 
     def rows(name: str) -> list[Row]:
         table = f"`{_schema_of(name, schema)}`.adlift_{name}"

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from adlift.mistakes import suggestion
-from adlift.report.results import Results, ResultsError, Row
+from adlift.report.results import Results, Row
+from adlift.terminal import CommandError
 
 TABLES = (
     "lift",
@@ -229,7 +230,7 @@ def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
     found = {name: Study(name, rows) for name, rows in _Part("", tables).split("study")}
     for name in wanted:
         if name not in found:
-            raise ResultsError(f'no study is named "{name}"{suggestion(name, found)}')
+            raise CommandError(f'no study is named "{name}"{suggestion(name, found)}')
     chosen = [found[name] for name in dict.fromkeys(wanted)]
     return chosen or sorted(found.values(), key=lambda study: not study.is_portfolio)
 
