@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from adlift.simulation.world import Floats
+from adlift.arrays import Floats
 
 
 def intercept_for(log_odds: Floats, share: float) -> float:

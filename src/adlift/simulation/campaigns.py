@@ -13,9 +13,10 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
+from adlift.arrays import Floats
 from adlift.simulation.calibration import intercept_for, selection_bias
 from adlift.simulation.users import FEATURES, Drivers, draw_users, drivers_of
-from adlift.simulation.world import Floats, Tables, World, table_study
+from adlift.simulation.world import Tables, World, table_study
 
 BLOCK_USERS = 1_000_000
 CALIBRATION_USERS = 200_000

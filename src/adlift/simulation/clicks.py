@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Floats
 from adlift.simulation.users import FEATURES, draw_users, drivers_of
-from adlift.simulation.world import Floats, Json, World, ratio, table_study
+from adlift.simulation.world import Json, World, ratio, table_study
 
 FREE_RIDER_SHARES = {"app_1": 0.184, "app_2": 0.093, "app_3": 0.194}
 

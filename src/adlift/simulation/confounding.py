@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Floats
 from adlift.simulation.calibration import intercept_for, selection_bias
-from adlift.simulation.world import Floats, World, table_study
+from adlift.simulation.world import World, table_study
 
 EXPOSED_SHARE = 0.30
 CONVERSION_RATE = 0.05

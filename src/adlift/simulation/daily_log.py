@@ -13,9 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Flags, Floats, Integers
 from adlift.simulation import timeline
 from adlift.simulation.timeline import AUDIENCE, DAY, DAYS, FLIGHT, HOUR, WINDOW_DAYS
-from adlift.simulation.world import Flags, Floats, Integers, Json, Tables, World, ratio
+from adlift.simulation.world import Json, Tables, World, ratio
 
 NEVER = 999
 BOOSTS = {"banner": 1.4, "takeover": 1.3}

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Flags, Integers
 from adlift.simulation import timeline
 from adlift.simulation.page_views import NEVER, Moments, PageViews, draw_page_views
 from adlift.simulation.timeline import DAY, DAYS, FLIGHT, WINDOW_DAYS
-from adlift.simulation.world import Flags, Integers, Json, Tables, World, ratio
+from adlift.simulation.world import Json, Tables, World, ratio
 
 BANNER_BOOST = 1.4
 SECONDS_TO_AD, SECONDS_TO_OUTCOME = 1, 8

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from adlift.simulation.timeline import DAY, DAYS, HOUR, shopping_next_day
-from adlift.simulation.world import Flags, Integers
+from adlift.arrays import Flags, Integers
+from adlift.simulation.timeline import DAY, DAYS, HOUR, shopping_spells
 
 NEVER = 10**9
 
@@ -48,9 +48,7 @@ class PageViews(Moments):
 
 def draw_page_views(rng: np.random.Generator, count: int) -> PageViews:
     online = rng.standard_normal(count)
-    shopping = np.zeros((DAYS, count), bool)
-    for today in range(1, DAYS):
-        shopping[today] = shopping_next_day(rng, shopping[today - 1])
+    shopping = shopping_spells(rng, DAYS, count)
     day, user = np.nonzero(rng.random((DAYS, count)) < expit(-1.5 + 0.9 * online + 0.7 * shopping))
     pages = 1 + rng.poisson(rng.lognormal(0.7, 1.0, len(user)).clip(max=60))
     arrival = np.repeat(day * DAY + rng.integers(6 * HOUR, 18 * HOUR, len(user)), pages)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from adlift.arrays import Integers
 from adlift.simulation.shop import BEFORE, DAYS, SALE_DAY, SECONDS_TO_BUY, Shop, Shown
 from adlift.simulation.timeline import DAY, HOUR
-from adlift.simulation.world import Integers, World
+from adlift.simulation.world import World
 
 MINUTE = 60
 Placement = Callable[[Shop], Shown]

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Flags, Floats
 from adlift.simulation import timeline
 from adlift.simulation.timeline import DAY, HOUR, MONTH, MONTH_DAYS, WINDOW_DAYS
-from adlift.simulation.world import Flags, Floats, Json, World
+from adlift.simulation.world import Json, World
 
 FADES_IN = 1.2 * DAY
 
@@ -119,9 +120,7 @@ def build(site: Site, users: int, seed: int) -> World:
 
 def _pages(rng: np.random.Generator, site: Site, online: Floats) -> pd.DataFrame:
     """In the order of time for each user."""
-    is_shopping = np.zeros((MONTH_DAYS, len(online)), bool)
-    for today in range(1, MONTH_DAYS):
-        is_shopping[today] = timeline.shopping_next_day(rng, is_shopping[today - 1])
+    is_shopping = timeline.shopping_spells(rng, MONTH_DAYS, len(online))
     comes = rng.random(is_shopping.shape) < expit(site.visits + 0.9 * online + 0.7 * is_shopping)
     day, user = np.nonzero(comes)
     visit = np.repeat(np.arange(len(user)), rng.geometric(1 / site.pages_a_visit, len(user)))

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Flags, Floats, Integers
 from adlift.simulation import timeline
 from adlift.simulation.page_views import Moments
 from adlift.simulation.timeline import DAY, HOUR, WINDOW_DAYS
-from adlift.simulation.world import Flags, Floats, Integers, Json, World, ratio
+from adlift.simulation.world import Json, World, ratio
 
 # A week more of history than the other log worlds have, before the same flight.
 EARLIER_DAYS = 7
@@ -39,10 +40,7 @@ class Shop:
         rng = self.rng = np.random.default_rng([seed, 71])
         self.count, self.age = count, rng.integers(18, 80, count)
         online, wealth = rng.standard_normal((2, count))
-        shopping = np.zeros((DAYS, count), bool)
-        for today in range(1, DAYS):
-            stays, starts = rng.random(count) > 0.15, rng.random(count) < 0.02
-            shopping[today] = np.where(shopping[today - 1], stays, starts)
+        shopping = timeline.shopping_spells(rng, DAYS, count)
         comes = rng.random((DAYS, count)) < expit(-1.7 + 0.9 * online + 0.7 * shopping)
         day, user = np.nonzero(comes)
 

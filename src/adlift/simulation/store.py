@@ -18,9 +18,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arrays import Flags, Floats, Integers
 from adlift.simulation import timeline
 from adlift.simulation.timeline import DAY, HOUR, MONTH, MONTH_DAYS
-from adlift.simulation.world import Flags, Floats, Integers, Json, Tables, World
+from adlift.simulation.world import Json, Tables, World
 
 COSTS = {
     "retargeting": 0.1,

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlift.simulation.world import Flags, Integers, Json
+from adlift.arrays import Flags, Integers
+from adlift.simulation.world import Json
 
 HOUR = 3_600
 DAY = 86_400
@@ -29,6 +30,14 @@ def shopping_next_day(rng: np.random.Generator, shopping: Flags) -> Flags:
     """Spells of shopping for a car, which no log records directly, last about a week."""
     count = len(shopping)
     return np.where(shopping, rng.random(count) > 0.15, rng.random(count) < 0.02)
+
+
+def shopping_spells(rng: np.random.Generator, days: int, count: int) -> Flags:
+    """Days by users. Nobody shops on the first."""
+    shopping = np.zeros((days, count), bool)
+    for today in range(1, days):
+        shopping[today] = shopping_next_day(rng, shopping[today - 1])
+    return shopping
 
 
 def log_study(name: str, kind: str, features: list[str], **settings: Any) -> Json:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from adlift.simulation.world import Floats
+from adlift.arrays import Floats
 
 VISITS = [f"visits_{number}" for number in range(15)]
 FEATURES = ["page_views", "intent", "age", "mobile", "region", *VISITS]
