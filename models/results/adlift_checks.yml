@@ -10,9 +10,9 @@ models:
       - {name: study, description: '{{ doc("adlift_study") }}'}
       - {name: arm, description: '{{ doc("adlift_arm") }}'}
       - name: check_name
-        description: "Which check this is. docs/checks.md describes each."
+        description: "Which check this is. docs/checks.md and the pages that it links to describe them."
       - name: subject
-        description: "The feature, group, outcome or log that was checked. NULL where there is none."
+        description: "The feature, group, outcome or log that was checked. NULL where there is none. A check of a holdout has `holdout`, or `holdout: ` and its subject."
       - name: outcome
         description: "The outcome whose verdict this row bears on. NULL where it judges the whole arm."
       - name: metric

@@ -3,6 +3,7 @@ models:
     description: >
       One row for each study, arm, outcome, metric and chunk: the doubly robust estimate within a
       hash group of users, whatever the verdict. For a histogram; the headline is not their average.
+      A portfolio has none.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_chunks_grain

@@ -34,7 +34,7 @@ models:
       - {name: incremental_low, description: '{{ doc("adlift_incremental_low") }}'}
       - {name: incremental_high, description: '{{ doc("adlift_incremental_high") }}'}
       - name: exposed_effective_size
-        description: "How many equally weighted units the exposed are worth."
+        description: "How many equally weighted units the exposed are worth. NULL for a holdout and for a portfolio's effects."
       - name: control_effective_size
-        description: "How many equally weighted units the controls are worth."
+        description: "How many equally weighted units the controls are worth. NULL for a holdout and for a portfolio's effects."
       - {name: run_id, description: '{{ doc("adlift_run_id") }}'}

@@ -10,7 +10,7 @@ models:
       - {name: study, description: '{{ doc("adlift_study") }}'}
       - {name: arm, description: '{{ doc("adlift_arm") }}'}
       - name: model
-        description: "What is predicted: `propensity`, or an outcome among the controls or the exposed. It names the arm where there are several."
+        description: "What is predicted: `propensity`, an outcome among the controls or the exposed, or `user scores`. It names the arm where there are several, and starts with `holdout: ` for an experiment."
       - name: learner
         description: "The learner that was fitted."
       - name: training_rows

@@ -15,7 +15,7 @@ models:
       - name: segment
         description: "A column in the study's `segments`."
       - name: segment_value
-        description: "Its value as text, or `(missing)`."
+        description: "Its value as text, a number's bin, `(missing)`, or `(other)` for the values that fewer than five sampled users have."
       - name: exposed_users
         description: "Exposed users in the segment; an estimate in a sampled study. NULL from 1 to 49, and where users were sampled by chance of exposure or by item."
       - name: control_users

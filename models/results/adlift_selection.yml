@@ -3,7 +3,7 @@ models:
     description: >
       One row for each study, arm, outcome, group and bin of the probability of belonging to that
       group. Odds that rise among the exposed and fall among the controls show smart cheating; the
-      reverse shows hard users.
+      reverse shows hard users. A portfolio has none.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_selection_grain

@@ -2,6 +2,7 @@ models:
   - name: adlift_test_plan
     description: >
       One row for each study, arm, outcome, metric, share and length of a holdout that could be run next.
+      In logs, `converters` has none, except in an audience study.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_test_plan_grain
@@ -22,5 +23,5 @@ models:
       - name: forgone
         description: "What the holdout would go without, if the study's figure is right. NULL where that is withheld."
       - name: would_settle
-        description: "Whether the test could tell the study's figure from breaking even or, without money, from no effect."
+        description: "Whether the test could tell the study's figure from breaking even or, without money, from no effect. NULL where that figure is withheld."
       - {name: run_id, description: '{{ doc("adlift_run_id") }}'}

@@ -1,7 +1,7 @@
 models:
   - name: adlift_uplift_curve
     description: >
-      One row for each study with `user_scores`, arm, outcome, ranking and twentieth of the target
+      One row for each study with `user_scores` or `score`, arm, outcome, ranking and twentieth of the target
       group: what reaching only the best-ranked users would add. A failed study has no rows.
     data_tests:
       - adlift.adlift_grain:

@@ -2,8 +2,8 @@ models:
   - name: adlift_user_scores
     description: >
       One row for each study with `user_scores`, arm, user, item and outcome, controls included, and for
-      each user of `score`. Each
-      user is scored by models fitted on other users. Only `propensity` is given where the verdict is `fail`.
+      each user of `score`. Each user is scored by models fitted on other users.
+      Only `propensity` is given where the verdict is `fail`.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_user_scores_grain
