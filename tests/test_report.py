@@ -260,7 +260,7 @@ def test_it_holds_no_user_ids(report):
     study["user_scores"].append({"study": "spring", "user_id": "cat@x.org"})
     page = report(study, study_rows("twice", **WITHHELD, verdict="not_estimable", reason=reason))
     assert "@x.org" not in page
-    assert "User ids are repeated (3 of them); keep one row a user." in page
+    assert "are repeated (3 of them). For the analyst: keep one row a user." in words(page)
     assert "too few users to name: 1" in page
 
 
