@@ -197,6 +197,20 @@ def test_a_contradicted_estimate_casts_doubt_on_the_others_and_not_on_its_holdou
     assert "No overlap." in other
 
 
+def test_one_holdout_for_a_whole_portfolio_stands_where_its_placements_are_withheld(report):
+    parts = [placement_rows(arm, None) for arm in ("mail", "banner")]
+    total = placement_rows("(all)", 9000, decision="keep", evidence="randomized")
+    for rows in [*parts, total]:
+        rows["checks"][0] |= {"check_name": "holdout_agrees", "status": "fail"}
+    of_holdout = {"check_name": "sample_ratio", "subject": "holdout", "status": "pass"}
+    total["checks"].append(total["checks"][0] | of_holdout)
+    text = first_screen(report(*parts, total))
+    assert "what all placements added together, but not what each one did" in text
+    assert "For all placements together, an experiment contradicted" in text
+    assert "The total was measured by a randomized experiment." in text
+    assert "hold only what could be measured" not in text
+
+
 def test_a_portfolio_without_money_is_ranked_by_what_it_added(report):
     counted = {"metric": "conversions", "margin": None, "profit": None}
     text = first_screen(report(*(placement_rows(f"c{n}", 1000 * n, **counted) for n in (1, 2))))
@@ -227,6 +241,17 @@ def test_the_summary_leads_with_the_decisions_and_the_demos_truth(tmp_path, caps
     assert "march, banner: Lengthen window_days." in text
 
 
+def test_a_segment_with_a_figure_is_shown_where_sampling_hides_its_users(report):
+    study = study_rows("sampled")
+    study["segments"][1] |= {"exposed_users": None, "control_users": None}
+    assert "<th>south" in report(study)
+
+
+def test_an_axis_never_rounds_up_into_an_exponent():
+    values = [0.123, 99.7, 2019, 25_400, 999_700]
+    assert list(map(wording.compact, values)) == ["0.12", "100", "2019", "25.4k", "1000k"]
+
+
 def test_it_holds_no_user_ids(report):
     reason = 'User ids are repeated (3 of them, such as "ann@x.org"); keep one row a user.'
     study = study_rows("spring")
@@ -235,7 +260,7 @@ def test_it_holds_no_user_ids(report):
     study["user_scores"].append({"study": "spring", "user_id": "cat@x.org"})
     page = report(study, study_rows("twice", **WITHHELD, verdict="not_estimable", reason=reason))
     assert "@x.org" not in page
-    assert "User ids are repeated (3 of them); keep one row a user." in page
+    assert "are repeated (3 of them). For the analyst: keep one row a user." in words(page)
     assert "too few users to name: 1" in page
 
 
@@ -251,6 +276,12 @@ def test_it_holds_no_user_ids(report):
 )
 def test_a_message_reads_on_without_its_example(message, shown):
     assert wording.message(message) == shown
+
+
+def test_a_reason_leads_with_its_cause_and_leaves_the_settings_to_the_analyst(report):
+    reason = 'adlift_outcomes has no rows of "a; b"; check its "where".'
+    text = words(report(study_rows("spring", **WITHHELD, verdict="fail", reason=reason)))
+    assert 'The log of conversions has no rows of "a; b". For the analyst: check its' in text
 
 
 @pytest.mark.parametrize("status", ["warn", "not_evaluated"])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from adlift.inputs.lookout import Lookout
 from adlift.mistakes import MistakeError, suggestion
@@ -16,6 +16,11 @@ TIME_TYPES = ("date", "timestamp", "timestamptz")
 def key_of(name: str) -> str:
     """Letter case, stray spaces and Unicode form do not tell columns apart."""
     return " ".join(unicodedata.normalize("NFC", name).split()).lower()
+
+
+def fits(pattern: str, name: str) -> bool:
+    """* matches any text."""
+    return bool(re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), name, re.DOTALL))
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,10 @@ class Input:
     source: str
     """What follows `from`."""
     columns: dict[str, Column]
-    csv: Csv | None = None
-    """Set for a file whose cells are all text, whatever they hold."""
+    is_all_text: bool = False
+    """As the cells of CSV, JSON lines and workbooks are, whatever they hold."""
+    csv: Csv = field(default_factory=Csv)
+    """How such a file spells its numbers and dates."""
     zone: str | None = None
     """For its times that carry none, if the user has said."""
 
@@ -84,9 +91,8 @@ class Input:
         """Ordered by name. Patterns with * skip the columns whose keys are `passed_over`."""
         picked: dict[str, Column] = {}
         for name in names:
-            pattern = re.escape(key_of(name)).replace(r"\*", ".*")
             is_pattern = "*" in name and key_of(name) not in self.columns
-            keys = filter(re.compile(pattern).fullmatch, self.columns) if is_pattern else []
+            keys = [key for key in self.columns if fits(key_of(name), key)] if is_pattern else []
             fitting = [self.columns[key].name for key in keys if key not in passed_over]
             for each in fitting:
                 picked.setdefault(key_of(each), self.column(setting, each))
@@ -107,14 +113,14 @@ class Input:
 
     def level(self, column: Column) -> str:
         """As `label`, but where the input tells empty text from NULL, so does this."""
-        if column.type != "text" or self.csv:
+        if column.type != "text" or self.is_all_text:
             return self.label(column)
         empty = f"case when {column.sql} is not null then '(empty)' end"
         return f"coalesce({self.label(column)}, {empty})"
 
     def has_any(self, columns: list[Column]) -> str:
         """A condition that leaves out the empty rows that spreadsheets save."""
-        if not self.csv or not columns:
+        if not self.is_all_text or not columns:
             return "true"
         cells = ", ".join(f"cast({column.sql} as string)" for column in columns)
         return f"trim(concat_ws('', {cells})) <> ''"

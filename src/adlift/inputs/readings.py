@@ -1,11 +1,13 @@
 """Gives each column its type, from all of its values. The engine parses; this only decides."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from adlift.inputs import spellings
 from adlift.inputs.columns import Column, Input
 from adlift.inputs.spellings import COMMAS, NUMBERS, POINTS, UNCLEAR, Tally
 from adlift.inputs.times import days_of, read_times
+from adlift.mistakes import MistakeError
 
 MOST_CODES = 5_000
 STRAY_SHARE = 0.01
@@ -31,18 +33,23 @@ class Reading:
     rare_share: float | None = None
 
 
-def read_columns(opened: Input, columns: list[Column]) -> dict[str, Reading]:
-    """By key."""
+def read_columns(
+    opened: Input, columns: list[Column], skips_unclear: bool = False
+) -> dict[str, Reading]:
+    """By key, from one scan. A column that can be read in two ways is a mistake, or is skipped."""
     distinct = {column.key: column for column in columns}
     texts = [column for column in distinct.values() if column.type == "text"]
     tallies = dict(zip((each.key for each in texts), spellings.tally(opened, texts), strict=True))
     whole = Tally([row for tally in tallies.values() for row in tally.rows])
-    return {
-        key: _of_text(opened, column, tallies[key], whole)
-        if key in tallies
-        else _of_typed(opened, column)
-        for key, column in distinct.items()
-    }
+    readings = {}
+    for key, column in distinct.items():
+        with suppress(MistakeError) if skips_unclear else nullcontext():
+            readings[key] = (
+                _of_text(opened, column, tallies[key], whole)
+                if key in tallies
+                else _of_typed(opened, column)
+            )
+    return readings
 
 
 def _of_typed(opened: Input, column: Column) -> Reading:
@@ -59,7 +66,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
     is_whole = not filled.without("whole", "zero_padded", "other").rows
     is_padded, levels = tally.cells("zero_padded") > 0, tally.total("levels")
     is_long = any(row["is_long"] for row in filled.rows)
-    number, natural = "cast(null as double)", opened.label(column) if opened.csv else column.sql
+    natural = opened.label(column) if opened.is_all_text else column.sql
 
     if flags and flags + filled.cells("whole") == cells:
         kind, unreadable = "flag", Tally([])
@@ -84,7 +91,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
         kind, unreadable = "label", filled
         number = spellings.number(opened, column, tally, ".")
 
-    is_code = kind == "number" and is_whole and (not opened.csv or is_padded)
+    is_code = kind == "number" and is_whole and (not opened.is_all_text or is_padded)
     return Reading(
         column,
         kind,
@@ -102,7 +109,7 @@ def _of_text(opened: Input, column: Column, tally: Tally, all_columns: Tally) ->
 
 def _decimal_mark(opened: Input, column: Column, tally: Tally, all_columns: Tally) -> str:
     """1,234 can be read in two ways. The column's other values settle it, or else the others'."""
-    if opened.csv and opened.csv.decimal_separator:
+    if opened.csv.decimal_separator:
         return opened.csv.decimal_separator
     points, commas, unclear = tally.only(*POINTS), tally.only(*COMMAS), tally.only(*UNCLEAR)
     if min(points.cells(), commas.cells()) > STRAY_SHARE * tally.cells(*NUMBERS):
@@ -116,13 +123,13 @@ def _decimal_mark(opened: Input, column: Column, tally: Tally, all_columns: Tall
     points, commas = all_columns.only(*POINTS), all_columns.only(*COMMAS)
     if bool(points.rows) != bool(commas.rows):
         return "," if commas.rows else "."
-    suggests_commas = commas.rows or (opened.csv and opened.csv.delim == ";")
+    suggests_commas = commas.rows or opened.csv.delim == ";"
     if not tally.cells("unclear_comma") and not suggests_commas:
         return "."
     remedy = 'say which with csv: {decimal_separator: ","} or "."'
     raise opened.mistake(
         f'"{unclear.example}" in the column "{column.name}" may have a decimal mark or a '
-        "thousands separator; " + (remedy if opened.csv else 'convert it in "columns"')
+        "thousands separator; " + (remedy if opened.is_all_text else 'convert it in "columns"')
     )
 
 

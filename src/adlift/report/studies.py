@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from adlift.mistakes import suggestion
-from adlift.report.results import Results, ResultsError, Row
+from adlift.report.results import Results, Row
+from adlift.terminal import CommandError
 
 TABLES = (
     "lift",
@@ -127,11 +128,13 @@ class Outcome(_Part):
 
     @cached_property
     def segments(self) -> dict[str, list[Row]]:
-        """A value that a handful of users share may identify them, so it goes unnamed."""
+        """A value that a handful of users share may identify them, so it goes unnamed. One with a
+        figure has enough, even where sampling leaves their number unknown."""
         named = [
             row
             for row in self.of_lead("segments")
-            if (row["exposed_users"] or 0) + (row["control_users"] or 0) >= SMALLEST_NAMED_SEGMENT
+            if is_believed(row)
+            or (row["exposed_users"] or 0) + (row["control_users"] or 0) >= SMALLEST_NAMED_SEGMENT
         ]
         return grouped(sorted(named, key=lambda row: -(row["exposed_users"] or 0)), "segment")
 
@@ -227,7 +230,7 @@ def studies_in(results: Results, wanted: Sequence[str] = ()) -> list[Study]:
     found = {name: Study(name, rows) for name, rows in _Part("", tables).split("study")}
     for name in wanted:
         if name not in found:
-            raise ResultsError(f'no study is named "{name}"{suggestion(name, found)}')
+            raise CommandError(f'no study is named "{name}"{suggestion(name, found)}')
     chosen = [found[name] for name in dict.fromkeys(wanted)]
     return chosen or sorted(found.values(), key=lambda study: not study.is_portfolio)
 

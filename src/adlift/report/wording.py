@@ -33,6 +33,17 @@ _CHECKS = {
 }
 _SIGNS = {None: "", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the smaller placements"}
+_INPUTS = {
+    "activity": "the activity log",
+    "impressions": "the log of impressions",
+    "outcomes": "the log of conversions",
+    "audiences": "the log of audiences",
+    "users": "the list of users",
+    "identities": "the list of identities",
+}
+_INPUT = re.compile(rf"\badlift_({'|'.join(_INPUTS)})\b")
+# A semicolon outside quotes.
+_CLAUSE_END = re.compile(r'; (?=(?:[^"]*"[^"]*")*[^"]*$)')
 _EXAMPLE = re.compile(
     r' \(such as ".*?"\)|(?:,? such as|(?<=user id),) ".*?"(?:,(?= )(?! most)|(?=[,;:.) ]|$))', re.S
 )
@@ -55,8 +66,13 @@ def compact(value: float) -> str:
     """Short enough for an axis."""
     for size, suffix in [(1e9, "B"), (1e6, "M"), (1e4, "k")]:
         if 1000 * size > abs(value) >= size:
-            return f"{value / (1e3 if suffix == 'k' else size):.3g}{suffix}".replace("-", MINUS)
-    return (f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:.2g}").replace("-", MINUS)
+            return _short(value / (1e3 if suffix == "k" else size), 3) + suffix
+    return _short(value, len(f"{abs(value):.0f}") if 100 <= abs(value) < 1e4 else 2)
+
+
+def _short(value: float, digits: int) -> str:
+    """Rounded first, or 99.7 would read 1e+02."""
+    return f"{float(f'{value:.{digits}g}'):g}".replace("-", MINUS)
 
 
 def cash(value: float | None, row: Row) -> str:
@@ -171,6 +187,14 @@ def printable(text: str) -> str:
 def message(text: str | None) -> str:
     """A reason, less its examples: `such as "..."` quotes a cell of the data, perhaps an id."""
     return _EXAMPLE.sub("", text or "").replace("adlift_checks lists", "The evidence lists")
+
+
+def cause_and_remedy(reason: str | None) -> tuple[str, str]:
+    """What went wrong, for anyone, and what to change, which names the settings."""
+    cause, *remedy = _CLAUSE_END.split(message(reason), maxsplit=1)
+    cause = _INPUT.sub(lambda found: _INPUTS[found[1]], cause)
+    cause = sentence_case(cause.replace(" (see adlift_attrition)", ""))
+    return (f"{cause}.", remedy[0]) if remedy else (cause, "")
 
 
 def has_lift(row: Row) -> bool:
