@@ -110,4 +110,7 @@ class Project:
 
 
 def _as_option(variables: Variables | str | None) -> list[str]:
-    return ["--vars", variables if isinstance(variables, str) else json.dumps(variables or {}, default=str)]
+    return [
+        "--vars",
+        variables if isinstance(variables, str) else json.dumps(variables or {}, default=str),
+    ]

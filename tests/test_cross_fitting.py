@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 from scipy.special import expit
 
-from adlift.crossfit import cross_fit, folds_of
+from adlift.crossfit import Training, cross_fit, folds_of
 from adlift.families import BINARY, FAMILIES
 from adlift.learners import LEARNERS
 from adlift.repeats import design_effect
@@ -106,7 +106,10 @@ def test_unsteady_weights_get_repeated_fits_and_then_vary_less_with_the_folds():
 
     def spread(repeats):
         dealt = [units(rng, numbers, np.empty((800, 0)), target) for _ in range(4)]
-        fits = [steadied_fit(each, BINARY, LEARNERS["lightgbm"], 0, repeats)[0] for each in dealt]
+        fits = [
+            steadied_fit(Training(each, BINARY), LEARNERS["lightgbm"], 0, repeats)[0]
+            for each in dealt
+        ]
         return np.std([fit.predict(each) for fit, each in zip(fits, dealt, strict=True)], 0).mean()
 
     assert spread(None) < 0.7 * spread(1)
@@ -115,7 +118,7 @@ def test_unsteady_weights_get_repeated_fits_and_then_vary_less_with_the_folds():
 def test_steady_weights_are_fitted_once():
     rng = np.random.default_rng(0)
     table = units(rng, rng.random((5000, 3)), np.empty((5000, 0)), rng.integers(0, 2, 5000))
-    assert len(steadied_fit(table, BINARY, LEARNERS["lightgbm"], 0, None)[0].fits) == 1
+    assert len(steadied_fit(Training(table, BINARY), LEARNERS["lightgbm"], 0, None)[0].repeats) == 1
 
 
 def test_one_users_many_rows_do_not_discount_everyone_elses():

@@ -55,7 +55,7 @@ select
     own.first_problem as problem,
     experiments.comparison_id as experiment_id,
     case when own.design = 'exposure' then own.exposed_units else own.exposed_users end as reach,
-    coalesce(own.stated_spend, tested.stated_spend, own.cost) as spend
+    coalesce(tested.stated_spend, own.stated_spend, own.cost) as spend
 from totalled as own
 left join totalled as tested on own.tested_id = tested.comparison_id
 left join totalled as experiments on own.comparison_id = experiments.tested_id

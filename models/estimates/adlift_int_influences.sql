@@ -6,6 +6,7 @@
 with compared as (
     select
         comparison_id,
+        design,
         count(*) over (partition by study) as comparisons
     from {{ ref('adlift', 'adlift_int_comparisons') }}
     where design in ('exposure', 'experiment')
@@ -15,8 +16,7 @@ terms as (
     select * from {{ ref('adlift', 'adlift_int_terms') }}
     where comparison_id in (
         select compared.comparison_id from compared
-        inner join {{ ref('adlift', 'adlift_int_comparisons') }} as settings on compared.comparison_id = settings.comparison_id
-        where compared.comparisons > 1 or settings.design = 'experiment'
+        where compared.comparisons > 1 or compared.design = 'experiment'
     )
 ),
 

@@ -1,5 +1,5 @@
 -- One row for each outcome model to fit: a comparison, a measure and a side, with the shares of its
--- zero and non-zero rows to train on.
+-- zero and non-zero rows to train on. One with a `base_measure` fits its ratio to that, on the non-zero rows.
 -- Key: comparison_id, measure, is_exposed.
 {% set sampling = adlift._sampling() %}
 
@@ -20,7 +20,10 @@ select
     measures.outcome,
     measures.metric,
     measures.family,
-    least(1e0, arms.outcome_training_rows / greatest(tallies.converters, 1)) as nonzero_rate,
+    case when tallies.converters > 0 then nullif(main.measure, tallies.measure) end as base_measure,
+    least(1e0, arms.outcome_training_rows / greatest(max(tallies.converters) over (
+        partition by tallies.comparison_id, measures.outcome, tallies.is_exposed
+    ), 1)) as nonzero_rate,
     least(
         arms.draw_rate,
         arms.outcome_training_rows / greatest(arms.units - tallies.converters, 1),
@@ -39,5 +42,7 @@ inner join {{ ref('adlift', 'adlift_int_measures') }} as measures
     on tallies.comparison_id = measures.comparison_id and tallies.measure = measures.measure
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons
     on tallies.comparison_id = comparisons.comparison_id
+left join {{ ref('adlift', 'adlift_int_main_measures') }} as main
+    on measures.comparison_id = main.comparison_id and measures.outcome = main.outcome and measures.is_null_outcome = main.is_null_outcome
 -- For the treated the exposed rate is simply observed, unless each user is to get a score.
 where not tallies.is_exposed or comparisons.estimand <> 'treated' or {{ adlift._is_scored() }}

@@ -1,17 +1,26 @@
--- One row for each outcome model and unit that trains it.
+-- One row for each outcome model and unit that trains it. A ratio is weighted by its base.
 -- Key: comparison_id, measure, unit_id.
 {{ config(materialized='adlift_view') }}
+{% set outcomes = ref('adlift', 'adlift_int_outcomes') %}
 
 with rated as (
     select
         outcomes.*,
-        case when outcomes.adjusted = 0 then plans.zero_rate else plans.nonzero_rate end as training_rate
-    from {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes
+        bases.adjusted as base,
+        case when plans.base_measure is null and outcomes.adjusted = 0 then plans.zero_rate else plans.nonzero_rate end as training_rate
+    from {{ outcomes }} as outcomes
     inner join {{ ref('adlift', 'adlift_int_outcome_plans') }} as plans
         on
             outcomes.comparison_id = plans.comparison_id
             and outcomes.measure = plans.measure
             and outcomes.is_exposed = plans.is_exposed
+    left join {{ outcomes }} as bases
+        on
+            outcomes.comparison_id = bases.comparison_id
+            and plans.base_measure = bases.measure
+            and outcomes.unit_id = bases.unit_id
+            and bases.adjusted > 0
+    where plans.base_measure is null or bases.unit_id is not null
 )
 
 select
@@ -20,8 +29,8 @@ select
     rated.is_exposed,
     rated.unit_id,
     rated.cluster_id,
-    rated.adjusted as target,
-    rated.training_rate,
+    rated.adjusted / coalesce(rated.base, 1) as target,
+    rated.training_rate / coalesce(rated.base, 1) as training_rate,
     units.numbers,
     units.labels
 from rated

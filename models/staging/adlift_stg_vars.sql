@@ -20,7 +20,7 @@
 
 {% set only = adlift._as_list(variables.adlift_only) | map('string') | list %}
 {% for study in adlift._as_list(variables.adlift_studies) if study is mapping and (not only or study.get('name') | string in only) %}
-    {% do named.extend([study.table] if 'table' in study else variables.values() | select('mapping') | list) %}
+    {% do named.extend([study.table, study.get('score')] if 'table' in study else variables.values() | select('mapping') | list) %}
 {% endfor %}
 {% for name in ['users', 'events', 'clicks'] if adlift._is_demo() %}{% do named.append({'package': 'adlift', 'ref': 'adlift_demo_' ~ name}) %}{% endfor %}
 {% for each in named if each is mapping and (each.get('ref') is string or (each.get('source') is string and each.get('table') is string)) %}

@@ -2,7 +2,6 @@
 runs, where a pickle could run anyone's code."""
 
 import dataclasses
-import io
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +11,7 @@ import numpy as np
 
 # Only dataclasses of these modules are rebuilt, field by field and without calling them.
 _MODULES = (
-    *(f"adlift.{name}" for name in ("crossfit", "encoding", "steadying")),
+    *(f"adlift.{name}" for name in ("crossfit", "encoding")),
     *(f"adlift.learners.{name}" for name in ("basis", "boosting", "classical", "linear", "pairs")),
     *(f"adlift.clicks.{name}" for name in ("boosted", "gci", "network", "small_trees")),
     *(f"equinox.nn.{name}" for name in ("_embedding", "_linear")),
@@ -36,9 +35,9 @@ def _pack(part: Any) -> msgpack.ExtType:
     if dataclasses.is_dataclass(part):
         fields = {field.name: getattr(part, field.name) for field in dataclasses.fields(part)}
         return msgpack.ExtType(_RECORD, dumps([type(part).__module__, type(part).__name__, fields]))
-    saved = io.BytesIO()
-    np.save(saved, np.asarray(part), allow_pickle=False)
-    return msgpack.ExtType(_NUMBER if isinstance(part, np.generic) else _ARRAY, saved.getvalue())
+    array = np.asarray(part)
+    saved = dumps([array.dtype.str, list(array.shape), array.tobytes()])
+    return msgpack.ExtType(_NUMBER if isinstance(part, np.generic) else _ARRAY, saved)
 
 
 def _unpack(code: int, data: bytes) -> Any:
@@ -48,7 +47,9 @@ def _unpack(code: int, data: bytes) -> Any:
         return lgb.Booster(model_str=data.decode())
     if code == _RECORD:
         return _record(*loads(data))
-    array = np.load(io.BytesIO(data), allow_pickle=False)
+    kind, shape, cells = loads(data)
+    # NumPy refuses to make objects of a buffer.
+    array = np.frombuffer(cells, kind).reshape(shape)
     return array[()] if code == _NUMBER else array
 
 

@@ -23,9 +23,14 @@ LEAST_UNITS = 10
 Result = TypeVar("Result")
 
 
-def folds_of(units: pa.Table) -> Integers:
-    folds: Integers = units["cluster_id"].to_numpy() % FOLDS
-    return folds
+def folds_of(units: pa.Table, repeat: int = 0) -> Integers:
+    return _dice(units, repeat) % FOLDS
+
+
+def _dice(units: pa.Table, repeat: int) -> Integers:
+    """The users' hashes, without the digits that earlier repeats dealt folds by."""
+    dice: Integers = units["cluster_id"].to_numpy() // (FOLDS * VALIDATION_PARTS) ** repeat
+    return dice
 
 
 def for_each_fold(work: Callable[[int], Result]) -> list[Result]:
@@ -33,10 +38,28 @@ def for_each_fold(work: Callable[[int], Result]) -> list[Result]:
         return list(pool.map(work, range(FOLDS)))
 
 
+class Batch:
+    """Units with `cluster_id`, `numbers` and `labels`, encoded once for any number of models."""
+
+    def __init__(self, units: pa.Table, features: Encoded) -> None:
+        self.units, self.features = units, features
+        self._folds: dict[int, list[tuple[Integers, Encoded]]] = {}
+
+    def folds(self, repeat: int) -> list[tuple[Integers, Encoded]]:
+        """Each fold's rows and their features."""
+        if repeat not in self._folds:
+            folds = folds_of(self.units, repeat)
+            rows = (np.flatnonzero(folds == fold) for fold in range(FOLDS))
+            self._folds[repeat] = [(own, self.features.take(own)) for own in rows]
+        return self._folds[repeat]
+
+
 @dataclass(frozen=True)
-class CrossFit:
+class Folds:
+    """One dealing of the users into folds, and what it taught."""
+
     family_name: str
-    encoder: Encoder
+    repeat: int
     predictors: list[Predictor | float]
     """For each fold, what the other folds taught: a model, or just their mean."""
     shift: float
@@ -44,16 +67,11 @@ class CrossFit:
     centre: float
     scale: float
 
-    def predict(self, units: pa.Table) -> Floats:
-        """The expected target of units with `cluster_id`, `numbers` and `labels`."""
-        folds = folds_of(units)
-        prediction = np.empty(len(units))
-
-        def fill(fold: int) -> None:
-            if len(rows := np.flatnonzero(folds == fold)):
-                prediction[rows] = self.predict_fold(fold, self.encoder.encode(units.take(rows)))
-
-        for_each_fold(fill)
+    def predict(self, batch: Batch) -> Floats:
+        prediction = np.empty(len(batch.units))
+        for fold, (rows, features) in enumerate(batch.folds(self.repeat)):
+            if len(rows):
+                prediction[rows] = self.predict_fold(fold, features)
         return prediction
 
     def predict_fold(self, fold: int, features: Encoded) -> Floats:
@@ -65,6 +83,21 @@ class CrossFit:
 
 
 @dataclass(frozen=True)
+class CrossFit:
+    encoder: Encoder
+    repeats: list[Folds]
+
+    def encode(self, units: pa.Table) -> Batch:
+        return Batch(units, self.encoder.encode(units))
+
+    def predict(self, units: pa.Table | Batch) -> Floats:
+        """The expected target. A batch must come from a model with the same encoder."""
+        batch = units if isinstance(units, Batch) else self.encode(units)
+        mean: Floats = np.mean([folds.predict(batch) for folds in self.repeats], axis=0)
+        return mean
+
+
+@dataclass(frozen=True)
 class Quality:
     """Held out, and weighted to stand for all units."""
 
@@ -72,55 +105,59 @@ class Quality:
     auc: float | None
 
 
-def cross_fit(
-    training: pa.Table, family: Family, learner: Learner, seed: int
-) -> tuple[CrossFit, Quality]:
-    """Fit `target` to `numbers` and `labels`.
+class Training:
+    """Rows with a `target` to fit to their `numbers` and `labels`.
 
     `training_rate` is each row's chance of having been drawn. A 0/1 target is fitted unweighted and
     shifted afterwards, since weights that differ a hundredfold make noisy scores.
     """
-    encoder = Encoder.fit(training)
-    order = np.argsort(training["unit_id"].to_numpy(), kind="stable")
-    features = encoder.encode(training).take(order)
-    training = training.select(["cluster_id", "target", "training_rate"]).take(order)
-    target = training["target"].to_numpy().astype(float)
-    backscale = 1 / training["training_rate"].to_numpy()
-    folds, repeats = folds_of(training), design_effect(training)
-    is_validation = training["cluster_id"].to_numpy() // FOLDS % VALIDATION_PARTS == 0
 
-    shift, centre, scale = _standardisation(family, target, backscale)
-    weight = np.ones(len(target)) if family is BINARY else backscale / backscale.mean()
-    # Single precision hides the rounding, so that a constant added to the target changes nothing.
-    scaled = ((target - centre) / scale).astype(np.float32).astype(float)
+    def __init__(self, rows: pa.Table, family: Family, encoder: Encoder | None = None) -> None:
+        self.encoder, self.family = encoder or Encoder.fit(rows), family
+        order = np.argsort(rows["unit_id"].to_numpy(), kind="stable")
+        self.features = self.encoder.encode(rows).take(order)
+        self._units = rows.select(["cluster_id", "target", "training_rate"]).take(order)
+        self.target = self._units["target"].to_numpy().astype(float)
+        self._backscale = 1 / self._units["training_rate"].to_numpy()
+        self._design_effect = design_effect(self._units)
 
-    def fit(fold: int) -> Predictor | float:
-        rows = np.flatnonzero(folds != fold)
-        if encoder.is_empty or len(rows) < LEAST_UNITS:
-            return float(np.average(target, weights=backscale))
-        if np.ptp(target[rows]) == 0:
-            return float(target[rows[0]])
-        return learner(
-            Sample(
-                features.take(rows),
-                scaled[rows],
-                weight[rows],
-                family,
-                is_validation[rows],
-                seed,
-                repeats,
-            )
-        )
+    def fit(self, learner: Learner, seed: int, repeat: int = 0) -> Folds:
+        family, target, backscale = self.family, self.target, self._backscale
+        folds = folds_of(self._units, repeat)
+        is_validation = _dice(self._units, repeat) // FOLDS % VALIDATION_PARTS == 0
+        shift, centre, scale = _standardisation(family, target, backscale)
+        weight = np.ones(len(target)) if family is BINARY else backscale / backscale.mean()
+        # Single precision hides the rounding, so a constant added to the target changes nothing.
+        scaled = ((target - centre) / scale).astype(np.float32).astype(float)
 
-    model = CrossFit(family.name, encoder, for_each_fold(fit), shift, centre, scale)
-    held_out = np.empty(len(target))
+        def fit(fold: int) -> Predictor | float:
+            rows = np.flatnonzero(folds != fold)
+            if self.encoder.is_empty or len(rows) < LEAST_UNITS:
+                return float(np.average(target, weights=backscale))
+            if np.ptp(target[rows]) == 0:
+                return float(target[rows[0]])
+            own = self.features.take(rows), scaled[rows], weight[rows]
+            return learner(Sample(*own, family, is_validation[rows], seed, self._design_effect))
 
-    def fill(fold: int) -> None:
-        if len(rows := np.flatnonzero(folds == fold)):
-            held_out[rows] = model.predict_fold(fold, features.take(rows))
+        return Folds(family.name, repeat, for_each_fold(fit), shift, centre, scale)
 
-    for_each_fold(fill)
-    return model, _quality(family, target, held_out, backscale)
+    def quality(self, model: Folds) -> Quality:
+        folds, held_out = folds_of(self._units, model.repeat), np.empty(len(self.target))
+
+        def fill(fold: int) -> None:
+            if len(rows := np.flatnonzero(folds == fold)):
+                held_out[rows] = model.predict_fold(fold, self.features.take(rows))
+
+        for_each_fold(fill)
+        return _quality(self.family, self.target, held_out, self._backscale)
+
+
+def cross_fit(
+    rows: pa.Table, family: Family, learner: Learner, seed: int
+) -> tuple[CrossFit, Quality]:
+    training = Training(rows, family)
+    folds = training.fit(learner, seed)
+    return CrossFit(training.encoder, [folds]), training.quality(folds)
 
 
 def _standardisation(

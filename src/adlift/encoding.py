@@ -14,7 +14,7 @@ from adlift.arrays import Floats, Integers
 KNOTS = 32
 ROWS_FOR_KNOTS = 50_000
 # Numbers arrive in double precision, so only this many units' are unpacked at a time.
-UNPACKED_UNITS = 16_384
+UNPACKED_UNITS = 8_192
 BLOCK_CELLS, LEAST_BLOCK_UNITS = 100_000, 1_024
 TAIL_ONE_IN = 500
 # Keeps a wild value within single precision.
@@ -58,9 +58,9 @@ class Encoded:
             self.level_counts,
         )
 
-    def tree_rows(self) -> Floats:
-        """The labels' codes and then the ranks, as LightGBM takes them."""
-        return np.concatenate([self.codes, self.ranks], dtype=np.float32)
+    def tree_matrix(self) -> Floats:
+        """A row for each unit: the labels' codes and then the ranks."""
+        return np.concatenate([self.codes, self.ranks], dtype=np.float32).T
 
 
 def usual_range(ordered: Floats) -> Floats:
@@ -71,9 +71,7 @@ def usual_range(ordered: Floats) -> Floats:
 
 def zero_filled(numbers: Floats) -> Floats:
     """With 0 for NaN, several times faster than `np.nan_to_num`."""
-    filled = numbers.copy()
-    filled[np.isnan(filled)] = 0
-    return filled
+    return np.where(np.isnan(numbers), numbers.dtype.type(0), numbers)
 
 
 @dataclass(frozen=True)
@@ -101,9 +99,12 @@ class _NumberScale:
     def ranks(self, column: Floats) -> Floats:
         # With so few knots, counting them is four times faster than the search of `np.interp`.
         bounded = column.clip(self.knots[0], self.knots[-1])
-        knot = (bounded >= self.knots[1:, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
-        ranks: Floats = self.scores[knot] + self.slopes[knot] * (bounded - self.knots[knot])
-        return ranks
+        passed = (bounded >= self.knots[1:, None]).view(np.uint8)
+        knot = passed.sum(axis=0, dtype=np.uint8).astype(np.intp)
+        bounded -= self.knots.take(knot)
+        bounded *= self.slopes.take(knot)
+        bounded += self.scores.take(knot)
+        return bounded
 
     def values(self, column: Floats) -> Floats:
         return zero_filled(((column - self.mean) / self.spread).clip(-MOST_SPREADS, MOST_SPREADS))

@@ -50,7 +50,6 @@ windows as (
 exposed as (
     select
         comparison_id,
-        {{ adlift._hour_number('time_zero') }} as hour_number,
         min(time_zero) as opens_at,
         1e0 * count(*) / sum(count(*)) over (partition by comparison_id) as share
     from windows

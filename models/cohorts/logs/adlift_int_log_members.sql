@@ -5,7 +5,6 @@
 select
     comparison_id,
     user_key,
-    max(case when is_exposed then 1 else 0 end) = 1 as is_exposed,
     count(*) filter (where is_exposed) as exposed_units,
     count(*) filter (where not is_exposed) as control_units,
     -- The user's last chance stands for them in user scores. For the exposed it is their exposure.

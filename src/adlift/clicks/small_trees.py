@@ -75,4 +75,4 @@ def _boost(
 
 
 def _matrix(features: Encoded, columns: Integers) -> Floats:
-    return np.ascontiguousarray(features.tree_rows()[columns].T)
+    return features.tree_matrix()[:, columns]

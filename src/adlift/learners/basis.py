@@ -10,12 +10,12 @@ from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded, usual_range, zero_filled
 from adlift.families import NUMERIC, Family
 from adlift.learners.interface import Sample
-from adlift.learners.pairs import Pairs
+from adlift.learners.pairs import Pairs, ramps
 
 HINGES = (-0.8, 0.0, 0.8)
-MOST_CURVED = 40
+MOST_CURVED = 20
 TAIL_STRETCHES, TAIL_GROWTH = 3, 3
-INTERCEPT, SLOPE, CURVE, MISSING, PAIR, LABEL = range(6)
+INTERCEPT, SLOPE, CURVE, MISSING, PAIR, SURFACE, LABEL = range(7)
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Basis:
             (CURVE, self.hinge_numbers),
             (MISSING, self.incomplete),
             (PAIR, np.arange(len(self.pairs))),
+            (SURFACE, self.pairs.surfaces),
             (LABEL, labels),
         ]
         stride = sum(len(features) for _, features in parts)
@@ -75,25 +76,28 @@ class Basis:
 
     def columns(self, features: Encoded) -> Floats:
         """The columns other than the labels', as rows."""
-        ranks = zero_filled(features.ranks)
+        sizes = [1, self.numbers, len(self.stretches), len(self.hinge_knots), len(self.incomplete)]
+        columns = np.empty((sum(sizes) + self.pairs.width, len(features)), np.float32)
+        ones, ranks, stretches, hinges, missing, pairs = np.split(columns, np.cumsum(sizes))
+        ones[:], ranks[:] = 1, zero_filled(features.ranks)
         low, high = self.stretches[:, :1], self.stretches[:, 1:]
-        parts = [
-            np.ones((1, len(features)), np.float32),
-            ranks,
-            features.values[self.stretch_numbers].clip(low, high) - np.clip(0, low, high),
-            np.maximum(ranks[self.hinge_numbers] - self.hinge_knots[:, None], 0),
-            np.isnan(features.ranks[self.incomplete]),
-            self.pairs.products(features),
-        ]
-        return np.concatenate(parts)
+        stretches[:] = ramps(features.values[self.stretch_numbers], low, high)
+        np.subtract(ranks[self.hinge_numbers], self.hinge_knots[:, None], out=hinges)
+        np.maximum(hinges, 0, out=hinges)
+        missing[:] = np.isnan(features.ranks[self.incomplete])
+        self.pairs.fill(pairs, features)
+        return columns
+
+    def level_columns(self, features: Encoded) -> Integers:
+        """For each label and unit, its place among the labels' columns."""
+        return features.codes + np.cumsum([0, *self.level_counts])[:-1, None]
 
     def one_hot(self, features: Encoded) -> sparse.csr_array:
         """The labels' columns, with a row for each unit."""
-        offsets = np.cumsum([0, *self.level_counts])
-        columns = (features.codes.T + offsets[:-1]).ravel()
+        columns = self.level_columns(features).T.ravel()
         starts = np.arange(len(features) + 1) * len(self.level_counts)
-        cells = np.ones(len(columns), np.float32)
-        return sparse.csr_array((cells, columns, starts), shape=(len(features), offsets[-1]))
+        shape = len(features), sum(self.level_counts)
+        return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
 
 
 def _stretches(values: Floats, family: Family) -> tuple[Integers, Floats]:

@@ -16,19 +16,13 @@ from adlift.learners.linear import Linear, fit_linear
 
 MOST_ROUNDS = 400
 PATIENCE = 10
-# Trees refine the strongest pairs. Binning the others would double the cost and gain nothing.
-MOST_PRODUCTS = 6
 PARAMETERS = {
     "learning_rate": 0.2,
     "num_leaves": 6,
-    "min_data_in_leaf": 50,
     "lambda_l2": 10,
     "max_delta_step": 2,
-    "poisson_max_delta_step": 0.1,
     "max_bin": 63,
     "bin_construct_sample_cnt": 5_000,
-    "cat_l2": 50,
-    "min_data_per_group": 200,
     # Folds are fitted side by side instead, which also makes results repeatable.
     "num_threads": 1,
     "force_row_wise": True,
@@ -43,17 +37,17 @@ class Boosted:
     trees: lgb.Booster
 
     def predict(self, features: Encoded) -> Floats:
-        rest = self.trees.predict(_matrix(features, self.base), raw_score=True, num_threads=1)
+        rest = self.trees.predict(features.tree_matrix(), raw_score=True, num_threads=1)
         score: Floats = self.base.predict(features) + np.asarray(rest)
         return score
 
 
 def fit_boosted(sample: Sample) -> Boosted | Linear:
-    base = fit_linear(sample)
+    base, score = fit_linear(sample)
     held_back = sample.is_validation
     if held_back.all() or not held_back.any() or np.ptp(sample.target[~held_back]) == 0:
         return base
-    matrix, score = _matrix(sample.features, base), base.predict(sample.features)
+    matrix = sample.features.tree_matrix()
     parameters = {**PARAMETERS, "objective": sample.family.objective, "seed": sample.seed}
 
     def dataset(units: Flags, reference: lgb.Dataset | None = None) -> lgb.Dataset:
@@ -75,12 +69,5 @@ def fit_boosted(sample: Sample) -> Boosted | Linear:
         valid_sets=[dataset(held_back, training)],
         callbacks=[lgb.early_stopping(PATIENCE, verbose=False)],
     )
-    # Where trees helped at all, more is left to find than early stopping shows.
-    rounds = min(2 * trees.best_iteration, trees.current_iteration())
-    trees = lgb.Booster(model_str=trees.model_to_string(num_iteration=rounds))
-    return Boosted(base, trees)
-
-
-def _matrix(features: Encoded, base: Linear) -> Floats:
-    products = base.basis.pairs.products(features, MOST_PRODUCTS)
-    return np.ascontiguousarray(np.concatenate([features.tree_rows(), products]).T)
+    # More is left to find than early stopping shows, so the rounds past the best one are kept.
+    return Boosted(base, lgb.Booster(model_str=trees.model_to_string(num_iteration=-1)))

@@ -14,13 +14,13 @@ from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded
 from adlift.families import BINARY
 from adlift.learners.basis import CURVE, INTERCEPT, Basis
+from adlift.learners.design import Design
 from adlift.learners.interface import Sample
 from adlift.learners.pairs import Pairs
 
-FEW_UNITS, FEW_EVENTS = 30_000, 1_000
+FEW_UNITS, FEW_EVENTS = 10_000, 1_000
 STEPS_BEFORE_PAIRS = 1
 MOST_STEPS = 12
-HALVINGS = 12
 # Newton's next step would be about the square of this typical change of a score.
 SETTLED_CHANGE = 0.08
 FIRST_VARIANCE = 0.1**2
@@ -38,26 +38,27 @@ class Linear:
     coefficients: Floats
 
     def predict(self, features: Encoded) -> Floats:
-        one_hot = self.basis.one_hot(features)
-        dense, levels = np.split(self.coefficients, [len(self.coefficients) - one_hot.shape[1]])
-        score: Floats = one_hot @ levels
+        width = len(self.coefficients) - sum(self.basis.level_counts)
+        dense, levels = self.coefficients[:width].astype(np.float32), self.coefficients[width:]
+        score: Floats = levels[self.basis.level_columns(features)].sum(axis=0)
         for units in features.blocks():
             # Not BLAS, whose rounding of a unit depends on its place in the batch.
             score[units] += np.einsum("c,cu->u", dense, self.basis.columns(features[units]))
         return score
 
 
-def fit_linear(sample: Sample) -> Linear:
+def fit_linear(sample: Sample) -> tuple[Linear, Floats]:
+    """The model, and its scores of the sample."""
     basis, few = Basis.choose(sample), _first_few(sample)
     start = np.zeros(len(basis.groups()[0]))
     start[:1] = sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
-    rough = _newton(Linear(basis, start), [few], STEPS_BEFORE_PAIRS)
+    rough, _ = _newton(Linear(basis, start), [few], STEPS_BEFORE_PAIRS)
 
     screened = sample.first(Pairs.screened_units(sample.features))
     errors = screened.target - sample.family.mean(rough.predict(screened.features))
     pairs = Pairs.screen(screened.features, screened.weight * errors)
     first_level = len(start) - sum(basis.level_counts)
-    widened = np.insert(rough.coefficients, first_level, np.zeros(len(pairs)))
+    widened = np.insert(rough.coefficients, first_level, np.zeros(pairs.width))
     samples = [few, sample] if len(few.target) < len(sample.target) else [sample]
     return _newton(Linear(replace(basis, pairs=pairs), widened), samples, MOST_STEPS)
 
@@ -69,39 +70,47 @@ def _first_few(sample: Sample) -> Sample:
     return sample.first(enough) if 2 * enough < len(sample.target) else sample
 
 
-def _newton(model: Linear, samples: list[Sample], steps: int) -> Linear:
+def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, Floats]:
     """Improve a model on each sample in turn."""
     group, kind = model.basis.groups()
-    variances = np.full(len(kind), FIRST_VARIANCE)
+    variances, coefficients = np.full(len(kind), FIRST_VARIANCE), model.coefficients
     for sample in samples:
-        score = model.predict(sample.features)
+        design, family = Design(model.basis, sample.features), sample.family
+        score = design.scores(coefficients)
         for _ in range(steps):
-            weight = sample.weight / dispersion(sample, score)
-            gradient, hessian = _derivatives(model.basis, sample, weight, score)
-            pull = gradient + hessian @ model.coefficients
+            weight, mean = sample.weight / dispersion(sample, score), family.mean(score)
+            hessian = design.products(weight * family.variance(mean))
+            pull = design.sums(weight * (sample.target - mean)) + hessian @ coefficients
             variances = _reestimated(variances, hessian, pull, group, kind)
-            prior = np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances
-            penalty = _penalty(prior, group, kind)
-            step = linalg.cho_solve(_factor(hessian, penalty), pull) - model.coefficients
-            model, score = _stepped(model, step, replace(sample, weight=weight), score, penalty)
+            penalty = _penalty(np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances, group, kind)
+            step = linalg.cho_solve(_factor(hessian, penalty), pull) - coefficients
+            line = _Line(coefficients, step, score, design.scores(step))
+            coefficients, score = line.descended(replace(sample, weight=weight), penalty)
             if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
                 break
-    return model
+    return Linear(model.basis, coefficients), score
 
 
-def _stepped(
-    model: Linear, step: Floats, sample: Sample, score: Floats, penalty: Floats
-) -> tuple[Linear, Floats]:
-    """A full step can overshoot, so it is halved until the objective falls."""
-    change = Linear(model.basis, step).predict(sample.features)
+@dataclass(frozen=True)
+class _Line:
+    coefficients: Floats
+    step: Floats
+    score: Floats
+    change: Floats
 
-    def objective(share: float) -> float:
-        loss = sample.weight @ sample.family.loss(sample.target, score + share * change)
-        return float(loss + penalty @ (model.coefficients + share * step) ** 2 / 2)
+    def descended(self, sample: Sample, penalty: Floats) -> tuple[Floats, Floats]:
+        """A full step can overshoot, so it is halved until the objective falls."""
 
-    before = objective(0)
-    share = next((share for share in 0.5 ** np.arange(HALVINGS) if objective(share) <= before), 0)
-    return Linear(model.basis, model.coefficients + share * step), score + share * change
+        def objective(share: float) -> float:
+            coefficients, score = self._at(share)
+            loss = sample.weight @ sample.family.loss(sample.target, score)
+            return float(loss + penalty @ coefficients**2 / 2)
+
+        before, shares = objective(0), 0.5 ** np.arange(MOST_STEPS)
+        return self._at(next((share for share in shares if objective(share) <= before), 0))
+
+    def _at(self, share: float) -> tuple[Floats, Floats]:
+        return self.coefficients + share * self.step, self.score + share * self.change
 
 
 def dispersion(sample: Sample, score: Floats) -> float:
@@ -113,30 +122,6 @@ def dispersion(sample: Sample, score: Floats) -> float:
     return sample.design_effect * max(
         float(noise / (sample.weight @ sample.family.variance(mean))), 1e-3
     )
-
-
-def _derivatives(
-    basis: Basis, sample: Sample, weight: Floats, score: Floats
-) -> tuple[Floats, Floats]:
-    """The gradient of the log likelihood and its curvature, each block's in single precision."""
-    mean = sample.family.mean(score)
-    residual = (weight * (sample.target - mean)).astype(np.float32)
-    root = np.sqrt(weight * sample.family.variance(mean)).astype(np.float32)
-    one_hot = basis.one_hot(sample.features)
-    scaled = one_hot.multiply(root[:, None]).tocsr()
-
-    width = len(basis.groups()[0]) - one_hot.shape[1]
-    gradient, within = np.zeros(width), np.zeros((width, width))
-    across = np.zeros((one_hot.shape[1], width))
-    for units in sample.features.blocks():
-        columns = basis.columns(sample.features[units])
-        gradient += columns @ residual[units]
-        columns *= root[units]
-        within += columns @ columns.T
-        across += scaled[units].T @ columns.T
-    scaled = scaled.astype(float)
-    hessian = np.block([[within, across.T], [across, (scaled.T @ scaled).toarray()]])
-    return np.concatenate([gradient, one_hot.T @ residual.astype(float)]), hessian
 
 
 def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:

@@ -16,7 +16,10 @@ MOST_PAIRS = 30
 MOST_UNITS, MOST_CELLS = 60_000, 6_000_000
 LEAST_LEVEL_SHARE = 0.04
 # Bounded factors keep a product from being ruled by a few extreme users.
-FACTOR_BOUND = 1.5
+FACTOR_BOUND = 1.25
+# A product has one shape. The strongest pairs may take any: a surface of so many ramps each way.
+SURFACES, RAMPS = 4, 4
+_EDGES = np.linspace(-FACTOR_BOUND, FACTOR_BOUND, RAMPS + 1, dtype=np.float32)[:, None]
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,30 @@ class Pairs:
     def __len__(self) -> int:
         return int(self.factors.shape[1])
 
-    def products(self, features: Encoded, most: int = MOST_PAIRS) -> Floats:
+    @property
+    def surfaces(self) -> Integers:
+        """The pair of each column that follows the products."""
+        return np.repeat(np.arange(min(len(self), SURFACES)), RAMPS**2)
+
+    @property
+    def width(self) -> int:
+        return len(self) + len(self.surfaces)
+
+    def fill(self, columns: Floats, features: Encoded) -> None:
         factors = _factors(features, self.numbers, self.labels, self.levels)
-        factors -= self.centres[:, None]
-        products: Floats = factors[self.factors[0, :most]]
-        products *= factors[self.factors[1, :most]]
-        return products
+        centred = factors - self.centres[:, None]
+        np.multiply(centred[self.factors[0]], centred[self.factors[1]], out=columns[: len(self)])
+        first, second = ramps(factors[self.factors[:, :SURFACES], None], _EDGES[:-1], _EDGES[1:])
+        surfaces = columns[len(self) :].reshape(len(first), RAMPS, RAMPS, len(features))
+        np.multiply(first[:, :, None], second[:, None], out=surfaces)
+
+
+def ramps(numbers: Floats, low: Floats, high: Floats) -> Floats:
+    """How far from 0 each number has come within a stretch. Much quicker than `np.clip`."""
+    within: Floats = np.maximum(numbers, low)
+    np.minimum(within, high, out=within)
+    within -= np.minimum(np.maximum(low, 0), high)
+    return within
 
 
 def _factors(features: Encoded, numbers: Integers, labels: Integers, levels: Integers) -> Floats:

@@ -1,15 +1,23 @@
-"""Fit each measure's outcome in each arm that needs it, then predict it for every unit."""
+"""Fit each measure's outcome in each arm that needs it, then predict it for every unit.
+
+An outcome's further metrics are its first times a ratio, such as the value of each conversion.
+That is fitted on the converters alone. All of a comparison's models share one encoding.
+"""
 
 from collections import defaultdict
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
 
+from adlift.arrays import Floats
+from adlift.crossfit import CrossFit, Training
+from adlift.encoding import Encoder
 from adlift.families import FAMILIES
 from adlift.stages import stored_models
-from adlift.steadying import Steadied
 from adlift.warehouse import Relation, Warehouse
 
+KEY = ("comparison_id", "measure", "is_exposed")
 SCHEMA = pa.schema(
     {
         "comparison_id": pa.int32(),
@@ -31,43 +39,50 @@ def fit(
     by_id = {row["comparison_id"]: row for row in warehouse.rows(comparisons)}
     # Uneven weights magnify the outcome model's noise too.
     repeats = {row["comparison_id"]: row["repeats"] for row in warehouse.rows(propensity_models)}
-    fitted = []
-    for plan in warehouse.rows(plans):
-        key = {column: plan[column] for column in ("comparison_id", "measure", "is_exposed")}
+    fitted, encoders = [], dict[int, Encoder]()
+    for plan in sorted(warehouse.rows(plans), key=itemgetter(*KEY)):
+        key, comparison_id = {column: plan[column] for column in KEY}, plan["comparison_id"]
         side = "exposed" if plan["is_exposed"] else "control"
+        rows = Training(
+            warehouse.read(training, **key), FAMILIES[plan["family"]], encoders.get(comparison_id)
+        )
+        encoders = {comparison_id: rows.encoder}
         row = stored_models.fit_row(
             warehouse,
-            by_id[plan["comparison_id"]],
+            by_id[comparison_id],
             f"{side} outcome: {plan['outcome']} ({plan['metric']})",
-            warehouse.read(training, **key),
-            FAMILIES[plan["family"]],
-            repeats.get(plan["comparison_id"], 1),
+            rows,
+            repeats.get(comparison_id, 1),
         )
-        fitted.append(row | key)
+        fitted.append(row | key | {"base_measure": plan["base_measure"]})
     return warehouse.write(fitted, stored_models.SCHEMA)
 
 
 def score(warehouse: Warehouse, models: Relation, units: Relation) -> Relation:
-    fitted: dict[int, dict[int, dict[bool, Steadied]]] = defaultdict(dict)
-    for row in warehouse.rows(models):
-        sides = fitted[row["comparison_id"]].setdefault(row["measure"], {})
-        sides[row["is_exposed"]] = stored_models.load(row)
+    fitted: dict[int, list[tuple[int, bool, int | None, CrossFit]]] = defaultdict(list)
+    for row in sorted(warehouse.rows(models), key=itemgetter(*KEY)):
+        model = row["measure"], row["is_exposed"], row["base_measure"], stored_models.load(row)
+        fitted[row["comparison_id"]].append(model)
 
     def predict(comparison_id: int, batch: pa.Table) -> pa.Table:
-        # Without a model of the exposed, 0 makes their rate the observed one.
-        zeros = np.zeros(len(batch))
-        measures = [
+        if not (own := fitted.get(comparison_id)):
+            return SCHEMA.remove(0).empty_table()
+        encoded, expected = own[0][-1].encode(batch), dict[tuple[int | None, bool], Floats]()
+        for measure, side, base, model in own:
+            expected[measure, side] = model.predict(encoded) * expected.get((base, side), 1)
+        return pa.concat_tables(
             pa.table(
                 {
                     "measure": np.full(len(batch), measure),
                     "unit_id": batch["unit_id"],
-                    "control_prediction": sides[False].predict(batch),
-                    "exposed_prediction": sides[True].predict(batch) if True in sides else zeros,
+                    "control_prediction": control,
+                    # Without a model of the exposed, 0 makes their rate the observed one.
+                    "exposed_prediction": expected.get((measure, True), np.zeros(len(batch))),
                 }
             )
-            for measure, sides in fitted[comparison_id].items()
-        ]
-        return pa.concat_tables(measures or [SCHEMA.remove(0).empty_table()])
+            for (measure, is_exposed), control in expected.items()
+            if not is_exposed
+        )
 
     columns = ["unit_id", "cluster_id", "numbers", "labels"]
     return warehouse.map_batches(units, columns, predict, SCHEMA)

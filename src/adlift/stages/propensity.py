@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from adlift.crossfit import Training
 from adlift.families import BINARY
 from adlift.stages import stored_models
 from adlift.warehouse import Relation, Warehouse
@@ -29,8 +30,7 @@ def fit(warehouse: Warehouse, comparisons: Relation, training: Relation) -> Rela
             warehouse,
             comparison,
             "propensity",
-            warehouse.read(training, comparison_id=comparison["comparison_id"]),
-            BINARY,
+            Training(warehouse.read(training, comparison_id=comparison["comparison_id"]), BINARY),
             # Over a portfolio's many chances for each user, the folds' noise averages out.
             1 if comparison["design"] == "impressions" else None,
         )

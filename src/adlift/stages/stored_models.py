@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow as pa
 
 from adlift import artifacts
-from adlift.families import Family
+from adlift.crossfit import Training
 from adlift.learners import LEARNERS
 from adlift.steadying import steadied_fit
 from adlift.warehouse import Row, Warehouse
@@ -17,6 +17,7 @@ SCHEMA = pa.schema(
         "comparison_id": pa.int32(),
         "model": pa.string(),
         "measure": pa.int32(),
+        "base_measure": pa.int32(),
         "is_exposed": pa.bool_(),
         "learner": pa.string(),
         "training_rows": pa.int64(),
@@ -38,20 +39,19 @@ def fit_row(
     warehouse: Warehouse,
     comparison: Row,
     name: str,
-    training: pa.Table,
-    family: Family,
+    training: Training,
     repeats: int | None = None,
 ) -> Row:
-    report_fit(warehouse, comparison, name, len(training))
+    report_fit(warehouse, comparison, name, len(training.target))
     learner = comparison["learner"]
-    model, quality = steadied_fit(training, family, LEARNERS[learner], comparison["seed"], repeats)
+    model, quality = steadied_fit(training, LEARNERS[learner], comparison["seed"], repeats)
     return {
         "comparison_id": comparison["comparison_id"],
         "model": name,
         "learner": "lightgbm" if learner == "gci" else learner,
-        "training_rows": len(training),
-        "repeats": len(model.fits),
-        "loss_name": family.loss_name,
+        "training_rows": len(training.target),
+        "repeats": len(model.repeats),
+        "loss_name": training.family.loss_name,
         "held_out_loss": quality.loss,
         "held_out_auc": quality.auc,
         "artifact": artifacts.dumps(model),
