@@ -62,7 +62,7 @@ def first_exposures(shape: Shape, placements: list[str], **settings: object) -> 
 def outcomes(count: int) -> Shape:
     """A small store whose purchases are of nine sorts."""
     sorts = "select * replace ('sort_' || hash(user_id, event_at) % 9 as outcome) from given"
-    logs = rewritten(world("store", 20_000), adlift_outcomes=sorts)
+    logs = rewritten(world("store", 10_000), adlift_outcomes=sorts)
     return first_exposures(logs, ["weekly_mail"], outcomes=[f"sort_{n}" for n in range(count)])
 
 

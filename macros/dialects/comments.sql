@@ -1,10 +1,14 @@
 {# The comment of each relation, or none. #}
 {% macro _comments(relations) %}
     {% if target.type == 'adlift_spark' %}{{ return(adapter.comments(relations)) }}{% endif %}
-    {% set listed = "select lower(concat_ws('.', database_name, schema_name, {0}_name)), comment from duckdb_{0}s" %}
-    {% set by_name, comments = {}, [] %}
-    {% for name, comment in run_query(listed.format('table') ~ ' union all ' ~ listed.format('view')) %}{% do by_name.update({name: comment}) %}{% endfor %}
-    {% for each in relations %}{% do comments.append(by_name.get([each.database, each.schema, each.identifier] | join('.') | lower)) %}{% endfor %}
+    {% set names, by_name, comments = [], {}, [] %}
+    {% for each in relations %}{% do names.append([each.database, each.schema, each.identifier] | join('.') | lower) %}{% endfor %}
+    {% set listed = "select lower(concat_ws('.', database_name, schema_name, {0}_name)) as name, comment from duckdb_{0}s" %}
+    {% set own %}name in ({% for name in names %}{{ adlift._text(name) }}{{ ', ' if not loop.last }}{% endfor %}){% endset %}
+    {% for name, comment in run_query('from (' ~ listed.format('table') ~ ' union all ' ~ listed.format('view') ~ ') where ' ~ own) %}
+        {% do by_name.update({name: comment}) %}
+    {% endfor %}
+    {% for name in names %}{% do comments.append(by_name.get(name)) %}{% endfor %}
     {{ return(comments) }}
 {% endmacro %}
 

@@ -87,12 +87,11 @@
     {% endif %}
 
     adlift_variances as (
-        {% set correction = 'sum(adlift_f) / (case when sum(adlift_f) > 1 then sum(adlift_f) - 1 end)' %}
         select
             {{ keys }}
-            {{ correction }} * sum(adlift_exposed * adlift_exposed) as exposed_variance,
-            {{ correction }} * sum(adlift_control * adlift_control) as control_variance,
-            {{ correction }} * sum(adlift_exposed * adlift_control) as covariance
+            {{ adlift._variance('sum(adlift_f)', 'adlift_exposed') }} as exposed_variance,
+            {{ adlift._variance('sum(adlift_f)', 'adlift_control') }} as control_variance,
+            {{ adlift._variance('sum(adlift_f)', 'adlift_exposed', 'adlift_control') }} as covariance
         from {{ 'adlift_cluster_influences' if cluster else 'adlift_influences' }}
         {{ adlift._group_by(group_by) }}
     )
@@ -117,4 +116,10 @@
 {% macro _robust_term(outcome, in_arm, prediction, arm_share, target_share, mean_prediction=0, mean_residual=0) -%}
     ({{ target_share }} * ({{ prediction }} - {{ mean_prediction }})
     + case when {{ in_arm }} then 1 else 0 end * {{ arm_share }} * ({{ outcome }} - {{ prediction }} - {{ mean_residual }}))
+{%- endmacro %}
+
+
+{# Of a figure on which each of `count` independent rows has this influence; with two, their covariance. #}
+{% macro _variance(count, influence, other=none) -%}
+    {{ count }} / (case when {{ count }} > 1 then {{ count }} - 1 end) * sum({{ influence }} * {{ other or influence }})
 {%- endmacro %}

@@ -15,69 +15,124 @@
     relation, outcome, exposed, click, weight, target_weight, control_prediction, exposed_prediction, group_by, cluster
 ) %}
     {% set keys = adlift._leading(group_by) %}
-    {% set by_part = {'group_by': group_by + ['click_part'], 'cluster': 'click_cluster' if cluster else none} %}
-    {% set observed = {
-        'share_a': '(1 - click_c) * (1 - click_y)',
-        'share_b': '(1 - click_c) * click_y',
-        'share_c': 'click_c * (1 - click_y)',
-        'ctr': 'click_c',
-        'cvr': 'click_c * click_y',
-    } %}
+    {% set observed = {'share_a': '(1 - {c}) * (1 - {y})', 'share_b': '(1 - {c}) * {y}', 'share_c': '{c} * (1 - {y})', 'ctr': '{c}', 'cvr': '{c} * {y}'} %}
     {# The errors of the two differences give the covariances that the two ratios need. #}
-    {% set effects = {'tcvr': 'click_y', 'tcvr_less_cvr': 'click_y - click_c * click_y', 'tcvr_less_ctr': 'click_y - click_c'} %}
+    {% set effects = {'tcvr': 'on_tcvr', 'tcvr_less_cvr': '(on_tcvr - on_cvr)', 'tcvr_less_ctr': '(on_tcvr - on_ctr)'} %}
+    {% set arms = {'exposed': 1, 'control': 0} %}
 
-    with click_typed as (
-        select
-            {{ keys }}
-            {{ cluster ~ ' as click_cluster,' if cluster }}
-            {{ adlift._finite(outcome) }} as click_outcome,
-            {{ adlift._double(exposed) }} as click_z,
-            case when {{ adlift._double(exposed) }} = 1 then {{ adlift._double(click) }} else 0 end as click_c,
-            {{ adlift._finite(weight) }} as click_w,
-            {{ adlift._finite(target_weight) }} as click_t,
-            {{ adlift._finite(control_prediction) }} as click_control,
-            {{ adlift._finite(exposed_prediction) }} as click_exposed
-        from {{ relation }}
-    ),
-
-    click_rows as (
+    {# A row that one figure cannot use is left out of all, so that the shares add up. #}
+    {% set rows %}
         select
             *,
-            -- A row that one figure cannot use is left out of all, so that the shares add up.
-            case
-                when click_t >= 0 and click_control + click_exposed is not null and click_c in (0, 1)
-                and (click_z = 0 or click_outcome in (0, 1)) then click_outcome
-            end as click_y
-        from click_typed
+            click_z in (0, 1) and click_w >= 0 and click_t >= 0 and click_y + click_control + click_exposed is not null
+            and click_c in (0, 1) and (click_z = 0 or click_y in (0, 1)) as click_is_usable
+        from (
+            select
+                {{ keys }}
+                {{ cluster ~ ' as click_cluster,' if cluster }}
+                {{ adlift._finite(outcome) }} as click_y,
+                {{ adlift._double(exposed) }} as click_z,
+                case when {{ adlift._double(exposed) }} = 1 then {{ adlift._double(click) }} else 0 end as click_c,
+                {{ adlift._finite(weight) }} as click_w,
+                {{ adlift._finite(target_weight) }} as click_t,
+                {{ adlift._finite(control_prediction) }} as click_control,
+                {{ adlift._finite(exposed_prediction) }} as click_exposed
+            from {{ relation }}
+        ) as typed
+    {% endset %}
+
+    -- A few cells hold all that the rates need.
+    with click_cells as (
+        select
+            {{ keys }}
+            case when click_is_usable then click_z end as click_arm,
+            case when click_is_usable then click_c end as click_clicked,
+            case when click_is_usable and click_z = 1 then click_y end as click_converted,
+            count(*) as click_rows,
+            sum(click_w) as click_weight,
+            sum(click_w * click_w) as click_square,
+            sum(click_t) as click_target,
+            {% for arm in arms %}
+            sum(click_t * click_{{ arm }}) as {{ arm }}_predictions,
+            sum(click_w * (click_y - click_{{ arm }})) as {{ arm }}_residuals{{ ',' if not loop.last }}
+            {% endfor %}
+        from ({{ rows }}) as terms
+        group by {{ keys }} click_arm, click_clicked, click_converted
     ),
 
-    click_parts as (
+    click_means as (
+        {% set target = 'nullif(sum(click_target) filter (where click_arm is not null), 0)' %}
         select
             {{ keys }}
-            click_part, rate as estimate, rate_se as se,
-            null as exposed_rows, null as control_rows, null as rows_left_out, null as control_effective_size, null as control_rate
-        from ({{ adlift.weighted_rate(adlift._click_parts(observed, 'click_z = 1'), 'click_value', 'click_w', **by_part) }}) as rates
-        union all
+            {% for arm, z in arms.items() %}
+            {% set in_arm = 'filter (where click_arm = ' ~ z ~ ')' %}
+            {% set arm_weight = 'nullif(sum(click_weight) ' ~ in_arm ~ ', 0)' %}
+            cast(coalesce(sum(click_rows) {{ in_arm }}, 0) as bigint) as {{ arm }}_rows,
+            {{ arm_weight }} as {{ arm }}_weight,
+            power({{ arm_weight }}, 2) / nullif(sum(click_square) {{ in_arm }}, 0) as {{ arm }}_effective_size,
+            sum({{ arm }}_residuals) {{ in_arm }} / {{ arm_weight }} as {{ arm }}_residual,
+            sum({{ arm }}_predictions) filter (where click_arm is not null) / {{ target }} as {{ arm }}_prediction,
+            {% for part, value in observed.items() if z %}
+            sum(click_weight * {{ value.format(c='click_clicked', y='click_converted') }}) {{ in_arm }} / {{ arm_weight }} as {{ part }},
+            {% endfor %}
+            {% endfor %}
+            {{ target }} as target_weight,
+            cast(coalesce(sum(click_rows) filter (where click_arm is null), 0) as bigint) as rows_left_out
+        from click_cells
+        {{ adlift._group_by(group_by) }}
+    ),
+
+    click_row_influences as (
+        select
+            {{ adlift._leading(group_by, 'terms') }}
+            {{ 'terms.click_cluster,' if cluster }}
+            terms.click_z,
+            {% for part, value in observed.items() %}
+            terms.click_z * terms.click_w / means.exposed_weight * ({{ value.format(c='terms.click_c', y='terms.click_y') }} - means.{{ part }}) as on_{{ part }},
+            {% endfor %}
+            {% for arm, z in arms.items() %}
+            {{ '-' if not loop.first }} {{ adlift._robust_term(
+                'terms.click_y', 'terms.click_z = ' ~ z, 'terms.click_' ~ arm, 'terms.click_w / means.' ~ arm ~ '_weight',
+                'terms.click_t / means.target_weight', 'means.' ~ arm ~ '_prediction', 'means.' ~ arm ~ '_residual',
+            ) }}
+            {% endfor %} as on_tcvr
+        from ({{ rows }}) as terms
+        inner join click_means as means on {{ adlift._same_group(group_by, 'terms', 'means') }}
+        where terms.click_is_usable
+    ),
+
+    {% if cluster %}
+    click_cluster_influences as (
         select
             {{ keys }}
-            click_part, difference, difference_se, exposed_rows, control_rows, rows_left_out, control_effective_size, control_rate
-        from ({{ adlift.doubly_robust_effect(
-            adlift._click_parts(effects, 'true'), 'click_value', 'click_z', 'click_w', 'click_t', 'click_control', 'click_exposed', **by_part
-        ) }}) as effects
+            {% for part in observed | list + ['tcvr'] %}sum(on_{{ part }}) as on_{{ part }}, {% endfor %}
+            max(click_z) as click_z
+        from click_row_influences
+        group by {{ keys }} click_cluster
+    ),
+    {% endif %}
+
+    click_errors as (
+        select
+            {{ keys }}
+            {% for part in observed %}
+            sqrt({{ adlift._variance('sum(click_z)', 'on_' ~ part) }}) as {{ part }}_se,
+            {% endfor %}
+            {% for part, influence in effects.items() %}
+            sqrt({{ adlift._variance(adlift._double('count(*)'), influence) }}) as {{ part }}_se{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ 'click_cluster_influences' if cluster else 'click_row_influences' }}
+        {{ adlift._group_by(group_by) }}
     ),
 
     click_estimates as (
         select
-            {{ keys }}
-            {% for part in observed | list + effects | list %}
-            max(estimate) filter (where click_part = '{{ part }}') as {{ part }},
-            max(se) filter (where click_part = '{{ part }}') as {{ part }}_se,
-            {% endfor %}
-            {% for column in ['exposed_rows', 'control_rows', 'rows_left_out', 'control_effective_size', 'control_rate'] %}
-            max({{ column }}) filter (where click_part = 'tcvr') as {{ column }}{{ ',' if not loop.last }}
-            {% endfor %}
-        from click_parts
-        {{ adlift._group_by(group_by) }}
+            means.*,
+            {% for part in observed | list + effects | list %}errors.{{ part }}_se, {% endfor %}
+            means.control_prediction + means.control_residual as control_rate,
+            means.exposed_prediction + means.exposed_residual - (means.control_prediction + means.control_residual) as tcvr
+        from click_means as means
+        left join click_errors as errors on {{ adlift._same_group(group_by, 'means', 'errors') }}
     ),
 
     click_figures as (
@@ -124,24 +179,6 @@
         'share_a': false, 'share_b': false, 'share_c': false, 'share_d': true, 'share_e': true,
         'ctr': false, 'cvr': false, 'tcvr': true, 'late': true, 'free_rider_share': true,
     }) }}
-{% endmacro %}
-
-
-{# The rows once for each part, so that one call of an estimator serves them all. #}
-{% macro _click_parts(parts, condition) %}
-    (
-        select
-            click_rows.*,
-            parts.click_part,
-            case parts.click_part
-                {% for part, value in parts.items() %}
-                when '{{ part }}' then 0 * click_y + {{ value }}
-                {% endfor %}
-            end as click_value
-        from click_rows
-        cross join (values {% for part in parts %}('{{ part }}'){{ ', ' if not loop.last }}{% endfor %}) as parts (click_part)
-        where {{ condition }}
-    ) as click_stacked
 {% endmacro %}
 
 

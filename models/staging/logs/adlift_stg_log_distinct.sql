@@ -4,9 +4,34 @@
 -- Key: log_name, user_key, event_name, event_id, event_at, is_date, amount, clicked.
 {{ config(enabled=adlift._is_needed('log'), materialized=adlift._input_view()) }}
 {% set columns = 'log_name, user_key, event_name, event_id, event_at, event_day, midnight_after, is_date, amount' %}
+{% set lines, row_hash = ref('adlift', 'adlift_stg_log_lines'), adlift._hash(['lines.log_name', 'lines.user_key', 'lines.event_name', 'lines.event_at']) %}
 
-{% for has_event_id in [false, true] %}
-    {{ 'union all' if has_event_id }}
+-- Most rows have no twin. Their hashes show that in far less memory than grouping them would take.
+with twins as (
+    select {{ row_hash }} as row_hash
+    from {{ lines }} as lines
+    where lines.event_id is null and lines.log_name <> 'outcomes'
+    group by 1 -- noqa: AM06
+    having count(*) > 1
+)
+
+select
+    {{ columns }},
+    user_id,
+    unreadable_time,
+    1 as copies,
+    clicked,
+    false as is_repeated_event,
+    false as is_shared_event
+from {{ lines }} as lines
+anti join twins on {{ row_hash }} = twins.row_hash
+where event_id is null and log_name <> 'outcomes'
+{% for rows, has_event_id in {
+    "semi join twins on " ~ row_hash ~ " = twins.row_hash where event_id is null and log_name <> 'outcomes'": false,
+    "where event_id is null and log_name = 'outcomes'": false,
+    "where event_id is not null": true,
+}.items() %}
+    union all
     select
         {{ columns }},
         user_id,
@@ -28,8 +53,8 @@
             min(user_id) as user_id,
             min(unreadable_time) as unreadable_time,
             cast(count(*) as integer) as copies
-        from {{ ref('adlift', 'adlift_stg_log_lines') }}
-        where event_id is {{ 'not' if has_event_id }} null
+        from {{ lines }} as lines
+        {{ rows }}
         group by {{ columns }}, clicked
     ) as counted
     {% if has_event_id %}
