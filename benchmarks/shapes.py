@@ -61,14 +61,14 @@ def first_exposures(shape: Shape, placements: list[str], **settings: object) -> 
 
 def outcomes(count: int) -> Shape:
     """A small store whose purchases are of nine sorts."""
-    sorts = "select * replace ('sort_' || hash(user_id, event_at) % 9 as outcome) from given"
+    sorts = "select * replace ('sort_' || hash(hash(user_id, event_at)) % 9 as outcome) from given"
     logs = rewritten(world("store", 10_000), adlift_outcomes=sorts)
     return first_exposures(logs, ["weekly_mail"], outcomes=[f"sort_{n}" for n in range(count)])
 
 
 def placements(parts: int) -> Shape:
     """The store, with each placement's impressions dealt among so many."""
-    part = f"placement || '_' || hash(user_id, event_at) % {parts}"
+    part = f"placement || '_' || hash(hash(user_id, event_at)) % {parts}"
     dealt = f"select * replace ({part} as placement) from given"
     return rewritten(world("store"), adlift_impressions=dealt)
 

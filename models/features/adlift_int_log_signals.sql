@@ -65,6 +65,12 @@ screened as (
     where position_in_arm <= {{ design.screened_users }}
 ),
 
+crowded_events as (
+    select events.*
+    from {{ ref('adlift', 'adlift_stg_log_events') }} as events
+    semi join crowded on events.log_name = crowded.log_name and events.event_name = crowded.event_name
+),
+
 recency as (
     select
         screened.comparison_id,
@@ -73,12 +79,7 @@ recency as (
         events.event_name,
         min(screened.moment - events.known_at) as age
     from screened
-    inner join {{ ref('adlift', 'adlift_stg_log_events') }} as events on screened.user_key = events.user_key
-    inner join crowded
-        on
-            screened.comparison_id = crowded.comparison_id
-            and events.log_name = crowded.log_name
-            and events.event_name = crowded.event_name
+    inner join crowded_events as events on screened.user_key = events.user_key
     where events.known_at < screened.moment
     group by screened.comparison_id, screened.user_key, screened.is_exposed, events.log_name, events.event_name
 ),
@@ -106,6 +107,7 @@ expected as (
         *,
         (sum(exposed) over all_names + 1) / cast(sum(users) over all_names + 2 as double) as usual_share
     from reach
+    semi join crowded on {{ adlift._same_group(['comparison_id', 'log_name', 'event_name'], 'reach', 'crowded') }}
     window all_names as (partition by comparison_id, log_name, horizon)
 ),
 
