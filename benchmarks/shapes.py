@@ -141,7 +141,7 @@ SHAPES: dict[str, Shape] = {
     "the store with 40 placements": placements(8),
     "the store after a year of history": with_history(world("store"), 13),
     "the store, ten times": enlarged(world("store"), 10),
-    "the store, 100 million activity rows": enlarged(world("store"), 35),
+    "the store, 100 million activity rows": enlarged(world("store"), 24),
     "ad_log's three studies": world("ad_log"),
     "ad_log, ten times": enlarged(world("ad_log"), 10),
     "ad_log with a bot": with_a_bot(world("ad_log"), 1_000_000),

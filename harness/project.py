@@ -24,6 +24,8 @@ Variables = dict[str, Any]
 class Project:
     folder: Path
     environment: dict[str, str] = field(default_factory=dict)
+    checkout: Path | None = None
+    """Another version of adlift, with its own .venv."""
     is_warm: ClassVar[bool] = False
     """Whether plain runs skip the imports. Tests do; a benchmark times the whole command."""
 
@@ -39,9 +41,10 @@ class Project:
 
     def start(self, *arguments: str, variables: Variables | str | None) -> subprocess.Popen[str]:
         """`variables` is a dict or YAML; none runs the demo."""
+        dbt = self.checkout / ".venv/bin/dbt" if self.checkout else DBT
         return subprocess.Popen(
-            [DBT, *arguments, *_as_option(variables)],
-            cwd=ROOT,
+            [dbt, *arguments, *_as_option(variables)],
+            cwd=self.checkout or ROOT,
             env=self._environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -54,12 +54,14 @@ TRUTH, TABLES = site()
 PORTFOLIO = PERIOD | {"kind": "portfolio", "learner": "logistic"}
 UPLIFT = PERIOD | {"kind": "uplift", "placement": "aimed", "learner": "logistic"}
 HELD = {"holdout": "bucket < 30", "holdout_share": 0.3}
+AIMED = {"holdout": {"aimed": "bucket < 30"}}
 STUDIES = [
-    PORTFOLIO | HELD | {"name": "all", "holdout": {"aimed": "bucket < 30"}, "margin": 0.25},
+    PORTFOLIO | HELD | AIMED | {"name": "all", "margin": 0.25},
     PORTFOLIO | HELD | {"name": "joint", "placement": "aim*", "spend": 100},
     UPLIFT | HELD | {"name": "first", "end": "2026-03-09", "window_days": 10},
     PORTFOLIO | {"name": "too_soon", "placement": ["mail_a", "to_*"], "window_days": 16},
     UPLIFT | {"name": "served", "holdout": "bucket < 40"},
+    PORTFOLIO | HELD | {"name": "budget", "placement": ["aimed", "mail_b"], "spend": 900} | AIMED,
     PORTFOLIO | {"name": "misspelt", "placement": "mial_a"},
 ]
 
@@ -178,6 +180,12 @@ def test_one_holdout_that_objects_withholds_every_placement(built):
     rows = lift(built, "joint")
     assert rows.verdict["aimed"] == "fail"
     assert rows.spend["(all)"] == 100
+
+
+def test_a_placement_with_a_holdout_pays_only_its_share_of_one_budget(built):
+    rows = lift(built, "budget")
+    shares = rows.impressions / rows.impressions["(all)"]
+    assert rows.spend.to_dict() == pytest.approx((900 * shares).to_dict())
 
 
 def test_a_holdout_that_was_served_fails(built):

@@ -14,7 +14,7 @@ from adlift.portfolio.cells import Cells
 from adlift.portfolio.sums import Batch, Sums
 
 Matrix: TypeAlias = sparse.csr_array
-KEPT_BATCHES = 4
+KEPT_BATCHES = 12
 
 
 @dataclass(frozen=True)
