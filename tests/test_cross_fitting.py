@@ -62,6 +62,19 @@ def test_a_single_converter_may_be_any_user(family):
         assert abs(model.predict(table).mean()) < 0.02
 
 
+@pytest.mark.parametrize("size", [7_000, 20_000, 300_000])
+def test_a_lone_label_gives_each_levels_rate(size):
+    """Long sums of equal terms round worst, and the levels add up to the intercept."""
+    rng = np.random.default_rng(size)
+    for rates in ([0.2, 0.5], [0.2, 0.5, 0.9], [0.01, 0.5]):
+        level = np.sort(rng.integers(0, len(rates), size))
+        rate = np.take(rates, level)
+        target = 1.0 * (rng.random(size) < rate)
+        table = units(rng, np.empty((size, 0)), level.astype(str)[:, None], target)
+        model, _ = cross_fit(table, BINARY, LEARNERS["lightgbm"], 0)
+        assert np.abs(model.predict(table) - rate).max() < 5 / np.sqrt(size)
+
+
 def test_a_folds_own_targets_do_not_reach_its_predictions():
     rng = np.random.default_rng(0)
     numbers = rng.standard_normal((3000, 3))

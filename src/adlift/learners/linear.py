@@ -5,6 +5,7 @@ cross-validation would cost many fits. So each group of columns has a prior vari
 Newton steps to maximise the marginal likelihood (MacKay's update).
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -129,10 +130,17 @@ def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
 
 
 def _factor(hessian: Floats, penalty: Floats) -> tuple[Floats, bool]:
-    # Features may be exactly collinear. The last term outweighs the rounding of their sums.
-    ridge = np.diag(penalty + 1e-5 * np.diag(hessian))
-    factor: tuple[Floats, bool] = linalg.cho_factor(hessian + ridge, lower=True)
-    return factor
+    """Columns may be exactly collinear, so a ridge must outweigh the rounding of their sums."""
+
+    def with_ridge(share: float) -> tuple[Floats, bool]:
+        ridge = np.diag(penalty + share * np.diag(hessian))
+        factor: tuple[Floats, bool] = linalg.cho_factor(hessian + ridge, lower=True)
+        return factor
+
+    for share in 10.0 ** np.arange(-5, 0):
+        with suppress(linalg.LinAlgError):
+            return with_ridge(share)
+    return with_ridge(1)
 
 
 def _reestimated(
