@@ -41,6 +41,9 @@ def judged(project: Project, variables: Variables, truth: Variables, seed: int) 
     for row in rows.itertuples():
         figures = f"{row.truth:.0f} {row.incremental:.0f} {row.se:.0f} {row.verdict} {row.reason}"
         print(seed, row.arm, row.metric, figures[:160], file=sys.stderr, flush=True)
+    for row in project.table("response", metric="conversions").itertuples():
+        interval = f"{row.amplifier_low:.2f} {row.amplifier:.2f} {row.amplifier_high:.2f}"
+        print(seed, row.arm, row.axis, row.bin_from, interval, file=sys.stderr, flush=True)
     return rows.assign(seed=seed)
 
 

@@ -25,7 +25,7 @@ def _dbt_run(checkout: Path | None, variables: Variables, folder: Path) -> subpr
 
 def _adlift_run(variables: Variables, folder: Path) -> subprocess.Popen[str]:
     (folder / "studies.yml").write_text(json.dumps(variables))
-    command = [DBT.with_name("adlift"), "run", "studies.yml"]
+    command = [str(DBT.with_name("adlift")), "run", "studies.yml"]
     return subprocess.Popen(
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )

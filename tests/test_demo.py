@@ -10,6 +10,8 @@ from adlift.simulation.campaigns import CAMPAIGNS
 from harness.project import ROOT
 from tests.tables import base_table, study
 
+pytestmark = pytest.mark.slow
+
 SEED = pd.read_csv(ROOT / "seeds/adlift_demo_truth.csv")
 TRUTH = SEED.set_index("study").true_amplifier.dropna()
 STORE = SEED.set_index(["arm", "metric"]).true_incremental.dropna()

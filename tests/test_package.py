@@ -128,6 +128,14 @@ def test_settings_reach_the_python_models(shop, configure, way):
     assert "model.shop.customers" not in upstream
 
 
+def test_a_list_to_score_may_be_a_ref(shop, configure):
+    listed = {"package": "shop", "ref": "customers"}
+    configure(vars={"adlift_studies": [study("next", SOURCE, score=listed)]})
+    shop.shell("dbt run --select +adlift_draft_user_scores")
+    scored = "select count(*) from analytics_adlift_work.adlift_draft_user_scores where is_new"
+    assert shop.query(scored) == shop.query("select count(*) from analytics.customers")
+
+
 def test_without_studies_nothing_changes_and_the_users_runs_are_their_own(shop, configure):
     configure(vars={})
     before = shop.query("select * from analytics.adlift_lift")

@@ -131,6 +131,7 @@ def test_the_orders_that_once_went_wrong(nights):
     assert nights.project.table("lift").reason.str.contains("changed while the run read it").all()
 
 
+@pytest.mark.slow
 def test_random_commands(nights, manifest):
     dice = random.Random(0)
     names = [name for name in models(manifest) if name.startswith(("adlift_stg", "adlift_int"))]
@@ -156,6 +157,7 @@ def test_random_commands(nights, manifest):
     assert nights.published > 2
 
 
+@pytest.mark.slow
 def test_a_run_may_be_split_over_invocations(nights, manifest):
     parents = {
         name: manifest.nodes[f"model.adlift.{name}"].depends_on.nodes for name in models(manifest)

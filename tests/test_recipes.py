@@ -1,6 +1,7 @@
 """The manual's recipes for logs run as they are written, but for a quicker learner."""
 
 import pandas as pd
+import pytest
 import yaml
 
 from adlift.simulation import write
@@ -22,6 +23,7 @@ def recipe(page, number=0):
     return yaml.safe_load(examples(f"docs/{page}.md", "yaml")[number])
 
 
+@pytest.mark.slow
 def test_the_recipes_for_site_logs(fresh_project):
     write("store_smart_bidding", fresh_project.folder, 1500)
     run(fresh_project, [recipe("portfolio"), recipe("holdouts", 1), recipe("site-logs")])

@@ -90,7 +90,8 @@ class Basis:
 
     def level_columns(self, features: Encoded) -> Integers:
         """For each label and unit, its place among the labels' columns."""
-        return features.codes + np.cumsum([0, *self.level_counts])[:-1, None]
+        places: Integers = features.codes + np.cumsum([0, *self.level_counts])[:-1, None]
+        return places
 
     def one_hot(self, features: Encoded) -> sparse.csr_array:
         """The labels' columns, with a row for each unit."""

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from adlift.arrays import Floats, Integers
+from adlift.arrays import Flags, Floats, Integers
 from adlift.logs.features import Statistic
 
 # A moment sorts before the events of its own instant, and so never sees them.
@@ -103,7 +103,7 @@ class _Events:
         return self._amounts.fillna(0).groupby(self._users).cumsum()
 
 
-def _running(numbers: Integers) -> Integers:
+def _running(numbers: Integers | Flags) -> Integers:
     totals = np.zeros(len(numbers) + 1, int)
     np.cumsum(numbers, out=totals[1:])
     return totals
