@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import fsolve
 
 from adlift.portfolio import matrices, sums
+from adlift.portfolio.cells import KEY, Cells
 from adlift.portfolio.study import PortfolioMeasure
 from adlift.warehouse import interface
 
@@ -106,6 +107,14 @@ def test_effects_that_add_get_levels_and_so_are_not_overstated():
     cells = figures.query("figure == 'cell' and bin_from == 0 and comparison_id == @MAIL")
     assert cells.sort_values("level").log_amplifier.diff().dropna().lt(0).all()
     assert totals(figures).incremental[MAIL] == pytest.approx(world.truth[MAIL], rel=0.08)
+
+
+def test_a_thin_level_does_not_merge_the_days_since():
+    by_level = [[17, 32, 37], [39, 100, 133], [53, 88, 127], [37, 71, 56]]
+    bins = pd.MultiIndex.from_product([[1], range(4), [0], [0, 1, 3]], names=KEY)
+    cells = Cells.merged(pd.Series(np.ravel(by_level), bins), [1], whole=[], split=[1])
+    assert cells.bins(1, "age") == [(0, 1), (1, 3), (3, None)]
+    assert cells.bins(1, "level") == [(0, 2), (2, None)]
 
 
 def test_batches_change_nothing(monkeypatch):

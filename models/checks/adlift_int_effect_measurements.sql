@@ -85,7 +85,10 @@ from agreements
 inner join measures
     on
         agreements.study = measures.study and agreements.measure = measures.measure
-        and (agreements.comparison_id = measures.comparison_id or (agreements.design = 'total' and measures.design = 'impressions' and measures.experiment_id is null))
+        and (
+            agreements.comparison_id = measures.comparison_id
+            or (agreements.design = 'total' and measures.design = 'impressions' and measures.experiment_id is null)
+        )
 union all
 select
     measures.comparison_id,

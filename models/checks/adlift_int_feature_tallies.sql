@@ -109,4 +109,4 @@ select
         sum({{ column }}) as {{ column }}{{ ',' if not loop.last }}
     {% endfor %}
 from pooled_labels
-group by comparison_id, slot, level
+group by comparison_id, slot, level -- noqa: AM06

@@ -22,7 +22,7 @@ with effects as (
     inner join {{ ref('adlift', 'adlift_int_portfolio_figures') }} as cells
         on links.comparison_id = cells.comparison_id and measures.measure = cells.measure and cells.figure = 'cell'
     where links.level = cells.level and links.frequency = cells.bin_from and links.age = cells.age
-    group by 1, 2, 3, 4, 5, 6, 7, 8 -- noqa: AM06
+    group by links.study_id, links.user_key, links.occurs_at, links.event_at, links.comparison_id, links.outcome, measures.measure, measures.metric
 ),
 
 together as (

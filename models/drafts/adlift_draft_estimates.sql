@@ -13,8 +13,10 @@ select
     ], 'effects') }}
     comparisons.run_id,
     {% for bound in ['', '_low', '_high'] %}
-        case when coalesce(tested.estimand, comparisons.estimand) = 'treated' and not measures.is_null_outcome then effects.difference{{ bound }} * comparisons.reach end
-            as incremental{{ bound }}{{ ',' if not loop.last }}
+        case
+            when coalesce(tested.estimand, comparisons.estimand) = 'treated' and not measures.is_null_outcome
+                then effects.difference{{ bound }} * comparisons.reach
+        end as incremental{{ bound }}{{ ',' if not loop.last }}
     {% endfor %}
 from {{ ref('adlift', 'adlift_int_effects') }} as effects
 inner join {{ ref('adlift', 'adlift_int_comparisons') }} as comparisons on effects.comparison_id = comparisons.comparison_id

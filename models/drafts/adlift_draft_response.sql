@@ -28,7 +28,9 @@ shares as (
         bins.measure,
         bins.figure,
         bins.bin_from,
-        {% set in_bin = "filter (where bins.figure = 'days_since' or frequencies.frequency between bins.bin_from and coalesce(bins.bin_to, frequencies.frequency))" %}
+        {% set in_bin %}
+            filter (where bins.figure = 'days_since' or frequencies.frequency between bins.bin_from and coalesce(bins.bin_to, frequencies.frequency))
+        {% endset %}
         cast(sum(frequencies.impressions) {{ in_bin }} as bigint) as impressions,
         coalesce(
             sum(frequencies.cost) {{ in_bin }} / nullif(sum(frequencies.cost), 0),

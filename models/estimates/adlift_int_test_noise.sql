@@ -38,7 +38,7 @@ with tables as (
     {% set day, periods = adlift._duration(days=1), ref('adlift', 'adlift_int_log_periods') %}
     {% set amount = "case when measures.metric = 'value' then conversions.amount else conversions.conversions end" %}
     -- A holdout from a mailing is drawn from its list. Any other must be drawn before anyone knows who will come.
-    , mailings as (
+    , mailings as ( -- noqa: LT04
         select
             ticks.comparison_id,
             count(distinct ticks.event_day) as sends

@@ -104,11 +104,11 @@ reach as (
 -- Busy users have more of every name, so each is measured against the others in its log.
 expected as (
     select
-        *,
-        (sum(exposed) over all_names + 1) / cast(sum(users) over all_names + 2 as double) as usual_share
+        reach.*,
+        (sum(reach.exposed) over all_names + 1) / cast(sum(reach.users) over all_names + 2 as double) as usual_share
     from reach
     semi join crowded on {{ adlift._same_group(['comparison_id', 'log_name', 'event_name'], 'reach', 'crowded') }}
-    window all_names as (partition by comparison_id, log_name, horizon)
+    window all_names as (partition by reach.comparison_id, reach.log_name, reach.horizon)
 ),
 
 scores as (

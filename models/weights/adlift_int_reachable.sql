@@ -12,7 +12,8 @@ with chances as (
     from {{ ref('adlift', 'adlift_int_predictions') }} as predictions
     inner join {{ ref('adlift', 'adlift_int_measures') }} as measures
         on predictions.comparison_id = measures.comparison_id and predictions.measure = measures.measure
-    inner join {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes on {{ adlift._same_group(['comparison_id', 'measure', 'unit_id'], 'predictions', 'outcomes') }}
+    inner join {{ ref('adlift', 'adlift_int_outcomes') }} as outcomes
+        on {{ adlift._same_group(['comparison_id', 'measure', 'unit_id'], 'predictions', 'outcomes') }}
     where measures.metric = 'reached'
     union all
     select
@@ -30,7 +31,8 @@ cells as (
     select
         comparison_id,
         min(chance) as lowest,
-        sum(sum(reached)) over (partition by comparison_id order by min(chance)) / nullif(sum(sum(reached)) over (partition by comparison_id), 0) as share_so_far
+        sum(sum(reached)) over (partition by comparison_id order by min(chance))
+        / nullif(sum(sum(reached)) over (partition by comparison_id), 0) as share_so_far
     from chances
     group by comparison_id, {{ adlift._propensity_cell('chance') }}
 ),

@@ -80,7 +80,7 @@ horizons as (
         {% endfor %}
         studies.placements as item,
         coalesce(studies.study_spend, studies.arm_spend) as given_spend,
-        studies.window_days * {{ adlift._duration(days=1) }} as window_length,
+        studies.window_days * {{ adlift._duration(days=1) }} as effect_length,
         coalesce(studies.complete_through, log_ends.last_known_at) as complete_through,
         case when studies.complete_through is null then log_ends.log_name end as first_log_to_end
     from studies
@@ -90,7 +90,7 @@ horizons as (
 finished as (
     select
         *,
-        {{ adlift._local_day('complete_through - window_length') }} as last_finished_day
+        {{ adlift._local_day('complete_through - effect_length') }} as last_finished_day
     from horizons
 ),
 
@@ -115,7 +115,7 @@ counted as (
         *,
         case
             when complete_through is null then starts_at
-            else least(ends_at, complete_through - window_length + 1)
+            else least(ends_at, complete_through - effect_length + 1)
         end as counted_until
     from bounds
 )
@@ -132,7 +132,7 @@ select
     has_eligibility,
     given_spend,
     window_days,
-    case when design = 'experiment' then greatest(counted_until - starts_at, 0) else 0 end + window_length as window_length,
+    case when design = 'experiment' then greatest(counted_until - starts_at, 0) else 0 end + effect_length as window_length,
     complete_through,
     first_log_to_end,
     first_day,
@@ -140,8 +140,8 @@ select
     ends_at,
     counted_until,
     case when last_finished_day between first_day and final_day then last_finished_day else final_day end as last_day,
-    counted_until + counted.window_length as outcomes_until,
-    counted_until + case when holdout_slot is null or design = 'exposure' then 0 else counted.window_length end as served_until,
-    counted_until + case when design = 'impressions' then 0 else counted.window_length end as chances_until,
+    counted_until + effect_length as outcomes_until,
+    counted_until + case when holdout_slot is null or design = 'exposure' then 0 else effect_length end as served_until,
+    counted_until + case when design = 'impressions' then 0 else effect_length end as chances_until,
     count(case when design = 'impressions' then 1 end) over (partition by study_id) as placements
 from counted

@@ -24,6 +24,10 @@ daily as (
     group by source_key
 ),
 
+everyone as (
+    select count(*) as users from {{ ref('adlift', 'adlift_stg_log_ids') }}
+),
+
 sized as (
     select
         sorts.*,
@@ -34,7 +38,7 @@ sized as (
         sorts.days * coalesce(daily.occasions, everyone.users) as chances
     from sorts
     inner join {{ ref('adlift', 'adlift_int_log_periods') }} as periods on sorts.comparison_id = periods.comparison_id
-    cross join (select count(*) as users from {{ ref('adlift', 'adlift_stg_log_ids') }}) as everyone
+    cross join everyone
     left join daily on sorts.source_key = daily.source_key
 ),
 

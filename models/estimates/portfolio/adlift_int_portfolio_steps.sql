@@ -47,7 +47,9 @@ chances as (
         chances.is_exposed,
         case when chances.is_exposed then terms.weight else -terms.weight end as surprise,
         case
-            {% for level in [3, 2, 1] %}when terms.control_prediction >= {{ 2 ** (level - 2) }} * usual.prediction then {{ level }} {% endfor %}
+            {% for level in [3, 2, 1] %}
+                when terms.control_prediction >= {{ 2 ** (level - 2) }} * usual.prediction then {{ level }}
+            {% endfor %}
             else 0
         end as level
     from {{ ref('adlift', 'adlift_int_log_sample') }} as chances
@@ -131,5 +133,10 @@ select
     unit_id,
     surprise,
     level,
-    case {% for least in adlift._log_design().frequencies %} when earlier >= {{ least }} then {{ least }} {% endfor %} else 0 end as frequency
+    case
+        {% for least in adlift._log_design().frequencies %}
+            when earlier >= {{ least }} then {{ least }}
+        {% endfor %}
+        else 0
+    end as frequency
 from counted

@@ -2,6 +2,8 @@
 --   copies             how many times the log holds it
 --   is_repeated_event  its event_id is on an earlier row; is_shared_event if that is another user's
 -- Key: log_name, user_key, event_name, event_id, event_at, is_date, amount, clicked.
+-- The linter takes semi and anti joins for joins that bring columns.
+-- noqa: disable=RF02,AL05
 {{ config(enabled=adlift._is_needed('log'), materialized=adlift._input_view()) }}
 {% set columns = 'log_name, user_key, event_name, event_id, event_at, event_day, midnight_after, is_date, amount' %}
 {% set lines, row_hash = ref('adlift', 'adlift_stg_log_lines'), adlift._hash(['lines.log_name', 'lines.user_key', 'lines.event_name', 'lines.event_at']) %}

@@ -49,7 +49,8 @@ class Cells:
             if placement not in whole:
                 counts = events[placement].rename("events").reset_index()
                 others: list[str] = []
-                for axis in ["level"] * (placement in split) + ["age", "frequency"]:
+                # Ages are cut first, so that levels never hide an effect that has not faded.
+                for axis in ["age", *["level"] * (placement in split), "frequency"]:
                     edges[axis] = _edges(counts, axis, others)
                     counts[axis] = np.searchsorted(edges[axis], counts[axis], "right")
                     others.append(axis)
