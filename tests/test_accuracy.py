@@ -27,6 +27,16 @@ def test_confounding_that_is_hard_to_learn_is_removed(built, world):
     assert abs(np.log(adjusted.amplifier)) < 3 * adjusted.log_amplifier_se
 
 
+def test_retargeting_saturates(fresh_project):
+    """It takes the whole store to show that."""
+    variables = write("store", fresh_project.folder, seed=7).variables
+    (study,) = variables.pop("adlift_studies")
+    fresh_project.run([study | {"placement": "retargeting"}], **variables)
+    bins = fresh_project.table("response", arm="retargeting", axis="frequency")
+    bins = bins.query("metric == 'conversions'").sort_values("bin_from")
+    assert bins.amplifier_low.iloc[0] > bins.amplifier.iloc[-1]
+
+
 @pytest.fixture(scope="module")
 def built(project):
     worlds = {"interactions": 60_000, "sparse_features": 30_000, "many_levels": 30_000}

@@ -44,13 +44,11 @@ def test_the_demo_leads_with_what_each_placement_added(built):
     assert re.search(r"\A.*store", built.adlift("summary"))
 
 
-def test_the_coupon_pulls_purchases_forward_and_retargeting_saturates(built):
+def test_the_coupon_pulls_purchases_forward(built):
     response = built.table("response", metric="conversions").sort_values("bin_from")
     coupon = response.query("arm == 'coupon' and axis == 'days_since'")
     assert coupon.amplifier.iloc[0] > 1 > coupon.amplifier_high.iloc[-1]
     assert "has not faded" in built.row("lift", arm="coupon", metric="conversions").reason
-    retargeting = response.query("arm == 'retargeting' and axis == 'frequency'")
-    assert retargeting.amplifier_low.iloc[0] > retargeting.amplifier.iloc[-1]
 
 
 def test_the_demo_leaves_the_users_results(built):

@@ -235,7 +235,7 @@ def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
     neural = study("neural", SOURCE, learner="gci", click="clicked")
     shop.write("neural.yml", yaml.safe_dump({"adlift_studies": [neural]}))
     refusal = shop.shell('dbt run --vars "$(cat neural.yml)"', fails=True)
-    assert 'learner gci; `pip install "./dbt_packages/adlift[duckdb,gci]"`' in refusal
+    assert 'that extra, as in `pip install "./dbt_packages/adlift[duckdb,gci]"`' in refusal
     assert "Traceback" not in refusal
 
 
