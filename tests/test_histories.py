@@ -14,7 +14,12 @@ STATISTICS = [
     for name, signals in {"activity": (1, 2), "outcome": (3,), "unseen": (4,)}.items()
     for figure, horizons in {"count": (0, 1, 7), "value": (0, 7), "age": (0,)}.items()
     for horizon in horizons
-] + [Statistic("outcome", "", (3,), "last_value")]
+]
+STATISTICS += [
+    Statistic("outcome", "", (3,), "last_value"),
+    Statistic("activity", "", (1, 2), "count", 7, is_from_midnight=True),
+]
+DAY = 5
 
 
 def timeline(seed):
@@ -30,6 +35,7 @@ def timeline(seed):
         }
     )
     rows.loc[rows.user_key == 0, "amount"] = 2.0**80
+    rows.loc[rows.signal == 0, "amount"] = rows.instant % DAY
     is_twin = (rows.signal == 0) & rows.duplicated(["user_key", "instant", "signal"])
     return rows[~is_twin].sort_values(histories.ORDER)
 
@@ -38,7 +44,8 @@ def expected(rows, user, moment, statistic):
     past = rows[
         (rows.user_key == user) & (rows.instant < moment) & rows.signal.isin(statistic.signals)
     ]
-    within = past[past.instant >= moment - statistic.horizon] if statistic.horizon else past
+    origin = moment // DAY * DAY if statistic.is_from_midnight else moment
+    within = past[past.instant >= origin - statistic.horizon] if statistic.horizon else past
     return {
         "count": within.repeats.sum(),
         "value": within.amount.sum(),

@@ -1,5 +1,5 @@
 -- One row per user and sampled moment, whichever studies drew it, under the signal 0; and one for each
--- earlier event of theirs and signal that it is part of.
+-- earlier event of theirs and signal that it is part of. A moment's amount is its time since midnight.
 -- Key: none.
 {{ config(materialized='adlift_view') }}
 
@@ -72,6 +72,6 @@ select
     moment as instant,
     0 as signal,
     0 as repeats,
-    null as amount
+    moment - {{ adlift._local_instant(adlift._local_day('moment')) }} as amount
 from moments
 {% endif %}

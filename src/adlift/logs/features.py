@@ -32,11 +32,14 @@ class Statistic:
     figure: str
     """count, value, age or last_value."""
     horizon: int = 0
+    is_from_midnight: bool = False
+    """Whether the horizon runs back from the start of the moment's day."""
 
     @property
     def column(self) -> str:
         key = "all" if self.of == "activity" else self.signals[0]
-        return f"signal_{key}_{self.figure}_{self.horizon}"
+        reach = f"{self.horizon}_and_today" if self.is_from_midnight else self.horizon
+        return f"signal_{key}_{self.figure}_{reach}"
 
 
 def has_chances(comparison: Row) -> bool:
@@ -73,6 +76,11 @@ def past_statistics(study: Row, signals: list[Row]) -> list[Statistic]:
                 counts = ["last day", window_name, "count"] if row["is_own"] else [window_name]
             sums = [*spans, "total"] if row["has_values"] else []
             statistics += group(row["signal_name"], [row["signal"]], counts or ["count"], sums)
+            if row["log_name"] == "activity" and study["design"] == "impressions":
+                # Audiences are often kept in whole days. What a rolling week misses of such a
+                # rule is a bias, which shows beside a portfolio's narrow intervals.
+                name, span = row["signal_name"], "today and the 7 days before"
+                statistics.append(Statistic(name, span, (row["signal"],), "count", 7 * DAY, True))
     return list(dict.fromkeys(statistics))
 
 

@@ -16,6 +16,7 @@ from adlift.logs.features import Statistic
 
 # A moment sorts before the events of its own instant, and so never sees them.
 ORDER = ["user_key", "instant", "signal", "amount"]
+_ALL_TIME = (0, False)
 _TYPES = {"count": pa.int32(), "age": pa.int64(), "value": pa.float64(), "last_value": pa.float64()}
 
 
@@ -26,7 +27,7 @@ def schema(statistics: Iterable[Statistic]) -> pa.Schema:
 
 def measure(statistics: list[Statistic], rows: pa.Table) -> pa.Table:
     """`rows` are all those of some users, in ORDER."""
-    timeline = _Timeline(rows, {each.horizon for each in statistics})
+    timeline = _Timeline(rows, {(each.horizon, each.is_from_midnight) for each in statistics})
     columns = {
         "user_key": timeline.users[timeline.moments],
         "moment": timeline.instants[timeline.moments],
@@ -38,7 +39,7 @@ def measure(statistics: list[Statistic], rows: pa.Table) -> pa.Table:
 
 
 class _Timeline:
-    def __init__(self, rows: pa.Table, horizons: set[int]) -> None:
+    def __init__(self, rows: pa.Table, horizons: set[tuple[int, bool]]) -> None:
         self.users, self.instants, self.signals, self.repeats, self.amounts = (
             rows[name].to_numpy() for name in ("user_key", "instant", "signal", "repeats", "amount")
         )
@@ -47,12 +48,16 @@ class _Timeline:
         user = np.cumsum(opens_user) - 1
         # Complex numbers sort as pairs do.
         places = user + 1j * self.instants
-        self.starts: dict[int, Integers] = {
-            horizon: places.searchsorted(places[self.moments] - 1j * horizon)
-            for horizon in horizons - {0}
+        now = places[self.moments]
+        midnight = now - 1j * self.amounts[self.moments]
+        self.starts: dict[tuple[int, bool], Integers] = {
+            (span, from_midnight): places.searchsorted(
+                (midnight if from_midnight else now) - 1j * span
+            )
+            for span, from_midnight in horizons - {_ALL_TIME}
         }
         """For each horizon and moment, the first row within it."""
-        self.starts[0] = np.flatnonzero(opens_user)[user[self.moments]]
+        self.starts[_ALL_TIME] = np.flatnonzero(opens_user)[user[self.moments]]
 
 
 class _Events:
@@ -63,7 +68,7 @@ class _Events:
         self._timeline, self._rows = timeline, np.flatnonzero(is_own)
         self._before = _running(is_own)
         self._last = self._before[timeline.moments]
-        self._last_of_others = self._before[timeline.starts[0]]
+        self._last_of_others = self._before[timeline.starts[_ALL_TIME]]
 
     def of(self, statistic: Statistic) -> pa.Array:
         timeline, last = self._timeline, self._last
@@ -75,7 +80,7 @@ class _Events:
             at_once = self._amounts.groupby([self._users, timeline.instants[self._rows]])
             sums = at_once.transform("sum", min_count=1)
             return pa.array(self._own(sums, last, np.nan), from_pandas=True)
-        outside = self._before[timeline.starts[statistic.horizon]]
+        outside = self._before[timeline.starts[statistic.horizon, statistic.is_from_midnight]]
         if statistic.figure == "count":
             return pa.array(self._counts[last] - self._counts[outside])
         values = self._own(self._values, last, 0) - self._own(self._values, outside, 0)
