@@ -41,7 +41,8 @@ def chances(project, study, zone="UTC"):
     rows = rows.assign(time=time.dt.tz_localize(None)).reset_index(drop=True)
 
     features = of_study(project, "log_features", study).query("feature_type == 'number'")
-    measures = of_study(project, "log_measures", study).sort_values("measure")
+    measures = of_study(project, "log_measures", study).drop_duplicates("measure")
+    measures = measures.sort_values("measure")
     names = {
         "numbers": features.sort_values("slot").feature,
         "outcomes": measures.outcome + " " + measures.metric,

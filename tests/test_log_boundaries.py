@@ -50,6 +50,9 @@ past      | activity    | 03-02 10:59:59 | news
 past      | activity    | 03-02 11:00:00 | news
 past      | audiences   | 03-02 10:00:00 | intenders
 past      | activity    | 03-02 11:59:59 | news
+midnight  | activity    | 02-22 23:59:59 | autos
+midnight  | activity    | 02-23 00:00:00 | autos
+midnight  | activity    | 03-02 22:00:00 | autos
 future    | activity    | 02-20 12:00:00 | autos
 future    | activity    | 03-01 12:00:00 | autos
 future    | activity    | 03-02 10:59:59 | news
@@ -131,6 +134,7 @@ def built(project):
         "adlift_complete_through": "2026-03-19 13:00:00",
         "adlift_studies": [{"name": name, **BANNER, **own} for name, own in STUDIES.items()],
     }
+    variables["adlift_studies"].append(BANNER | {"name": "portfolio", "kind": "portfolio"})
     project.environment["TZ"] = "Asia/Tokyo"
     build_cohorts(project, variables)
     return project
@@ -202,6 +206,12 @@ def test_features_count_each_horizon(banner):
         2,
     )
     assert pd.isna(past["outcome purchase: hours since last"])
+
+
+def test_whole_days_are_those_of_the_studys_zone(built):
+    own = page(chances(built, "portfolio", ZONE), "midnight", "03-02 22:00:01")
+    assert own["activity in autos: last week"] == 0
+    assert own["activity in autos: today and the 7 days before"] == 1
 
 
 def test_past_value_is_summed_over_each_span(built):
