@@ -40,25 +40,30 @@ def measure_size(world: str, users: int, master: str, folder: Path) -> None:
     began = time.perf_counter()
     peaks = run_watched(spark_project(folder, master), variables)
     seconds = time.perf_counter() - began
-    lift = pd.read_parquet(folder / "export/latest/adlift_lift.parquet").iloc[0]
-    estimate = f"{lift.amplifier:.3f} ({lift.amplifier_low:.3f} to {lift.amplifier_high:.3f})"
+    lift = pd.read_parquet(folder / "export/latest/adlift_lift.parquet")
+    row = lift.sort_values(["arm", "metric"]).iloc[0]
+    if row.kind == "portfolio":
+        figure, truth = "incremental", written.truth[row.arm][row.metric]
+    else:
+        figure, truth = "amplifier", written.truth["amplifier"]
+    estimate = "{:.4g} ({:.4g} to {:.4g})".format(*row[[figure, f"{figure}_low", f"{figure}_high"]])
     print_row(
         f"{users:,}",
         f"{seconds:.0f} s",
         f"{peaks['python']:.2f} GB",
         f"{peaks['java']:.2f} GB",
-        lift.reason if pd.isna(lift.amplifier) else estimate,
-        f"{written.truth['amplifier']:.3f}",
+        row.reason if pd.isna(row[figure]) else estimate,
+        f"{truth:.4g}",
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--world", default="internet_provider", help="a simulated table study")
+    parser.add_argument("--world", default="internet_provider", help="a table study, or a portfolio")
     parser.add_argument("--users", type=int, nargs="+", default=[300_000, 3_000_000])
     parser.add_argument("--master", default=LOCAL_CLUSTER)
     options = parser.parse_args()
-    print_header("users", "time", "driver's Python", "driver's JVM", "amplifier", "truth")
+    print_header("users", "time", "driver's Python", "driver's JVM", "estimate", "truth")
     for users in options.users:
         with tempfile.TemporaryDirectory() as folder:
             measure_size(options.world, users, options.master, Path(folder))
