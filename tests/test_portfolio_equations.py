@@ -113,8 +113,28 @@ def test_a_thin_level_does_not_merge_the_days_since():
     by_level = [[17, 32, 37], [39, 100, 133], [53, 88, 127], [37, 71, 56]]
     bins = pd.MultiIndex.from_product([[1], range(4), [0], [0, 1, 3]], names=KEY)
     cells = Cells.merged(pd.Series(np.ravel(by_level), bins), [1], whole=[], split=[1])
-    assert cells.bins(1, "age") == [(0, 1), (1, 3), (3, None)]
-    assert cells.bins(1, "level") == [(0, 2), (2, None)]
+    assert list(cells.bins(1, "age")) == [(0, 1), (1, 3), (3, None)]
+    assert cells.table.level.unique().tolist() == [0, 2]
+
+
+def test_a_thin_level_does_not_merge_the_frequencies_of_the_others():
+    by_level = [[300, 60, 5], [400, 300, 200]]
+    bins = pd.MultiIndex.from_product([[1], range(2), range(3), [0]], names=KEY)
+    cells = Cells.merged(pd.Series(np.ravel(by_level), bins), [1], whole=[], split=[1])
+    assert cells.of(bins.to_frame()).tolist() == [0, 1, 1, 2, 3, 4]
+    shown = {ends: own.tolist() for ends, own in cells.bins(1, "frequency").items()}
+    assert shown == {(0, 1): [1, 0, 1, 0, 0], (1, None): [0, 1, 0, 1, 1]}
+
+
+def test_a_thin_cell_without_a_root_is_merged_and_its_placement_kept():
+    world = World(4, multiplied)
+    rows = world.rows(by_frequency=False)
+    # No effect can make these surprises, all of one sign, add up to nothing.
+    thin = rows.query("part == 'link' and comparison_id == @MAIL and served > 0").iloc[:60]
+    world.rows = lambda _: pd.concat([rows, thin.assign(frequency=8, occurs_at=1)]).sort_values(
+        "cluster_id"
+    )
+    assert totals(world.figures()).incremental[MAIL] == pytest.approx(world.truth[MAIL], rel=0.15)
 
 
 def test_batches_change_nothing(monkeypatch):

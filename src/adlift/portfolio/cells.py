@@ -45,16 +45,19 @@ class Cells:
         `split` have levels."""
         rows: list[tuple[int, ...]] = []
         for placement in sorted(placements):
-            edges = {axis: [0] for axis in KEY[1:]}
-            if placement not in whole:
-                counts = events[placement].rename("events").reset_index()
-                others: list[str] = []
-                # Ages are cut first, so that levels never hide an effect that has not faded.
-                for axis in ["age", *["level"] * (placement in split), "frequency"]:
-                    edges[axis] = _edges(counts, axis, others)
-                    counts[axis] = np.searchsorted(edges[axis], counts[axis], "right")
-                    others.append(axis)
-            rows += product([placement], *edges.values())
+            if placement in whole:
+                rows.append((placement, 0, 0, 0))
+                continue
+            # Ages are cut first, and frequencies within each level, so that a thin level hides
+            # neither an effect that has not faded nor the saturation of the other levels.
+            counts = events[placement].rename("events").reset_index()
+            ages = _edges(counts, "age")
+            counts["age"] = np.searchsorted(ages, counts["age"], "right")
+            levels = _edges(counts, "level") if placement in split else [0]
+            in_level = np.searchsorted(levels, counts["level"], "right") - 1
+            for number, level in enumerate(levels):
+                frequencies = _edges(counts[in_level == number], "frequency")
+                rows += product([placement], [level], frequencies, ages)
         return cls(pd.DataFrame(rows, columns=KEY))
 
     def __len__(self) -> int:
@@ -85,25 +88,29 @@ class Cells:
             found = np.take(keys, cell) & ~rest
         return cell
 
-    def holding(self, placement: int, **bins: int) -> Floats:
-        """1 for the placement's cells that begin in these bins, else 0."""
-        wanted = pd.Series({"comparison_id": placement, **bins})
-        return np.asarray((self.table[wanted.index] == wanted).all(axis=1), float)
+    def holding(self, placement: int) -> Floats:
+        """1 for the placement's cells, else 0."""
+        return np.asarray(self.table["comparison_id"] == placement, float)
 
-    def bins(self, placement: int, axis: str) -> list[tuple[int, int | None]]:
-        """Where each begins, and where the next does."""
+    def bins(self, placement: int, axis: str) -> dict[tuple[int, int | None], Floats]:
+        """The cells of each bin that all levels share, by where it begins and the next does."""
         own = self.table[self.table["comparison_id"] == placement]
-        edges = [int(edge) for edge in own[axis].unique()]
-        return list(zip(edges, [*edges[1:], None], strict=True))
+        shared = set.intersection(*(set(edges) for _, edges in own.groupby("level")[axis]))
+        edges = sorted(map(int, shared))
+        number = np.searchsorted(edges, self.table[axis], "right") - 1
+        return {
+            ends: self.holding(placement) * (number == each)
+            for each, ends in enumerate(zip(edges, [*edges[1:], None], strict=True))
+        }
 
 
 def _shifted(rows: pd.DataFrame, axis: str) -> Integers:
     return np.asarray(rows[axis].to_numpy(np.int64) << _BITS * KEY[::-1].index(axis))
 
 
-def _edges(counts: pd.DataFrame, axis: str, others: list[str]) -> list[int]:
-    """Where an axis's merged bins begin, so that each has enough in every bin of the others."""
-    columns = counts.groupby(others).ngroup() if others else 0
+def _edges(counts: pd.DataFrame, axis: str) -> list[int]:
+    """Where an axis's merged bins begin, so that each has enough at every age."""
+    columns = 0 if axis == "age" else counts["age"]
     events = counts.assign(column=columns).pivot_table("events", axis, "column", "sum", 0)
     edges, gathered, left = [0], np.zeros(events.shape[1]), events.to_numpy().sum(axis=0)
     for edge, row in zip(events.index, events.to_numpy(), strict=True):

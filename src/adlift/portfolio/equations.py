@@ -67,7 +67,8 @@ class Solution:
     inverse: Floats
     """Of the Jacobian."""
     effects: Floats
-    is_settled: bool
+    restless: int | None
+    """If the equations did not settle, the placement whose effect still moved most."""
 
 
 def solve(batches: Iterable[Matrices], cells: Cells, anchors: dict[int, float]) -> Solution:
@@ -87,7 +88,8 @@ def solve(batches: Iterable[Matrices], cells: Cells, anchors: dict[int, float]) 
         effects = effects + step * LONGEST_STEP / max(length, LONGEST_STEP)
         if length < SETTLED:
             break
-    return Solution(cells, batches, anchors, equations, inverse, effects, bool(length < SETTLED))
+    restless = None if length < SETTLED else cells.placements[cells.placement[abs(step).argmax()]]
+    return Solution(cells, batches, anchors, equations, inverse, effects, restless)
 
 
 def _added(batches: Iterable[Matrices], effects: Floats) -> tuple[Floats, Floats]:

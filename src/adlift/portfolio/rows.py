@@ -34,8 +34,7 @@ def of_placement(figures: Figures, placement: int, is_tested: bool) -> Iterator[
     added = figures.added(cells.holding(placement))
     yield from _totals(figures, placement, added, figures.followed(placement), is_tested)
     for figure, axis in {"days_since": "age", "frequency": "frequency"}.items():
-        for start, end in cells.bins(placement, axis):
-            own = cells.holding(placement, **{axis: start})
+        for (start, end), own in cells.bins(placement, axis).items():
             added, effect = figures.added(own), figures.log_amplifier(own)
             yield {
                 "comparison_id": placement,

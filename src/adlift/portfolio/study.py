@@ -16,6 +16,10 @@ from adlift.portfolio.matrices import Batches
 from adlift.portfolio.sums import Sums
 from adlift.warehouse import Row
 
+# A thin cell's conversions may be those of a few users, and then its equation may have no root.
+# So its placement is tried again, with cells that hold this many times the conversions.
+COARSER = 4
+
 
 @dataclass(frozen=True)
 class PortfolioMeasure:
@@ -57,13 +61,17 @@ class PortfolioMeasure:
     def _events(self) -> pd.Series:
         return count_events(self.sums)
 
-    def _solved(self, placements: list[int], anchors: dict[int, float]) -> Solution:
+    def _solved(
+        self, placements: list[int], anchors: dict[int, float], coarse: list[int]
+    ) -> Solution:
+        events = self._events / np.where(self._events.index.isin(coarse, level=0), COARSER, 1)
+
         def with_levels_for(split: list[int]) -> Solution:
-            cells = Cells.merged(self._events, placements, anchors, split)
+            cells = Cells.merged(events, placements, anchors, split)
             return solve(Batches(self.sums, cells), cells, anchors)
 
         plain = with_levels_for([])
-        uneven = uneven_placements(self.sums, self._events, plain) if plain.is_settled else []
+        uneven = uneven_placements(self.sums, events, plain) if plain.restless is None else []
         return with_levels_for(uneven) if uneven else plain
 
     def _steady(
@@ -73,13 +81,15 @@ class PortfolioMeasure:
         unsteadiness. Its effect is then part of what happens anyway."""
         with_events = {*self._events[self._events > 0].index.get_level_values(0), *anchors}
         left_out = {each: rows.UNSETTLED for each in placements if each not in with_events}
+        coarse: list[int] = []
         while kept := [each for each in placements if each not in left_out]:
             anchors = {each: added for each, added in anchors.items() if each in kept}
-            solution = self._solved(kept, anchors)
-            cells = solution.cells
-            if not solution.is_settled:
-                wildest = cells.placement[np.abs(solution.effects).argmax()]
-                left_out[cells.placements[wildest]] = rows.UNSETTLED
+            solution = self._solved(kept, anchors, coarse)
+            cells, restless = solution.cells, solution.restless
+            if restless is not None:
+                if restless in coarse:
+                    left_out[restless] = rows.UNSETTLED
+                coarse.append(restless)
                 continue
             figures = Figures(solution, self.tested, self.users)
             errors = {
