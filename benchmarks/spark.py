@@ -59,7 +59,7 @@ def measure_size(world: str, users: int, master: str, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--world", default="internet_provider", help="a table study, or a portfolio")
+    parser.add_argument("--world", default="internet_provider", help="a table study or a portfolio")
     parser.add_argument("--users", type=int, nargs="+", default=[300_000, 3_000_000])
     parser.add_argument("--master", default=LOCAL_CLUSTER)
     options = parser.parse_args()
