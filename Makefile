@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILE := uv pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet
-LOCK := $(COMPILE) pyproject.toml
+PYTHON_VERSION := $(shell cat .python-version)
+COMPILE := uv pip compile --universal --python-version $(PYTHON_VERSION) --upgrade --no-header --no-annotate --quiet
+# Only `dbt --use-v2-parser` calls that parser, and its install downloads a binary, which closed networks refuse.
+LOCK := $(COMPILE) pyproject.toml --no-emit-package dbt-core-experimental-parser
 
 .PHONY: setup run test test-slow test-install lint benchmark lock
 

@@ -1,6 +1,6 @@
 name: adlift
 version: 0.3.0
-require-dbt-version: [">=1.11.0", "<2.0.0"]
+require-dbt-version: [">=1.12.0", "<2.0.0"]
 profile: adlift
 
 model-paths: [models, python_models]

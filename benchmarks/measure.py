@@ -6,9 +6,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ def measure(start: Callable[[], subprocess.Popen[str]]) -> Cost:
     return Cost(time.perf_counter() - began, usage.ru_maxrss / 2**20, output)
 
 
-def apart(work: Callable[..., Result], *arguments: object) -> Result:
+def apart[Result](work: Callable[..., Result], *arguments: object) -> Result:
     """Call in another process. Linux counts a parent's peak memory towards its later children."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(work, *arguments).result()

@@ -141,7 +141,7 @@ def study_rows(name: str, features: int = 3, label: str = "north", **changes: An
 
 def placement_rows(arm: str, revenue: float | None, error: float = 500, **changes: Any) -> Results:
     """One placement of the portfolio "march", which cost 1,000. `revenue` is None if withheld."""
-    lift = LIFT | PLACEMENT | {"study": "march", "arm": arm}
+    lift: dict[str, Any] = LIFT | PLACEMENT | {"study": "march", "arm": arm}
     if revenue is None:
         lift |= WITHHELD | {"verdict": "fail", "reason": "Lengthen window_days."}
     else:

@@ -68,7 +68,7 @@ class Consumer:
             self._borrow_dependencies()
         else:
             # From 1.12.1 dbt's install downloads a binary, which closed networks refuse.
-            (folder / "constraints.txt").write_text("dbt-core<1.12")
+            (folder / "constraints.txt").write_text("dbt-core-experimental-parser==2.0.0a4")
             earlier = self.environment.get("PIP_CONSTRAINT", "")
             self.environment["PIP_CONSTRAINT"] = f"{earlier} {folder / 'constraints.txt'}".strip()
 

@@ -52,7 +52,7 @@ def listing(*studies, **more):
     ("text", "sentence"),
     [
         ("adlift_studies:\n  - name: a\n   table: b", "studies.yml, line 3: this is not valid"),
-        ("adlift_complete_through: 2026-02-30", "not valid YAML: day is out of range"),
+        ("adlift_complete_through: 2026-02-30", "not valid YAML: day 30 must be in range"),
         ("- name: a", "expected YAML with keys"),
         ("", 'it has no "adlift_studies"'),
         ("adlift_study: []", 'did you mean "adlift_studies"?'),

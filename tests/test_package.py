@@ -217,7 +217,7 @@ def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
     commands = {
         "git": f"{FROM_GIT}\ndbt deps",
         "wheel": f"pip wheel --no-deps {shlex.quote(str(repository))}\n{FROM_WHEEL}\ndbt deps",
-        "dbt_packages": f"pip install 'dbt-core<1.12' dbt-duckdb\n{INSTALL}",
+        "dbt_packages": f"pip install dbt-core dbt-duckdb\n{INSTALL}",
     }
     shop.shell(commands[origin])
     shop.shell(RUN)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -20,8 +19,6 @@ VALIDATION_PARTS = 5
 # Fewer units than this teach a learner nothing that their mean does not.
 LEAST_UNITS = 10
 
-Result = TypeVar("Result")
-
 
 def folds_of(units: pa.Table, repeat: int = 0) -> Integers:
     return _dice(units, repeat) % FOLDS
@@ -33,7 +30,7 @@ def _dice(units: pa.Table, repeat: int) -> Integers:
     return dice
 
 
-def for_each_fold(work: Callable[[int], Result]) -> list[Result]:
+def for_each_fold[Result](work: Callable[[int], Result]) -> list[Result]:
     with ThreadPoolExecutor(FOLDS) as pool:
         return list(pool.map(work, range(FOLDS)))
 

@@ -40,7 +40,7 @@ class Encoded:
     def __len__(self) -> int:
         return int(self.ranks.shape[1])
 
-    def __getitem__(self, units: slice) -> "Encoded":
+    def __getitem__(self, units: slice) -> Encoded:
         return Encoded(
             self.ranks[:, units], self.values[:, units], self.codes[:, units], self.level_counts
         )
@@ -50,7 +50,7 @@ class Encoded:
         size = max(BLOCK_CELLS // (len(self.ranks) + 1), LEAST_BLOCK_UNITS)
         return (slice(start, start + size) for start in range(0, len(self), size))
 
-    def take(self, units: Integers) -> "Encoded":
+    def take(self, units: Integers) -> Encoded:
         return Encoded(
             self.ranks.take(units, axis=1),
             self.values.take(units, axis=1),
@@ -94,7 +94,7 @@ class _NumberScale:
         scores = ndtri((below + through) / (2 * len(present))).clip(-3, 3)
         slopes = np.append(np.diff(scores) / np.diff(knots), 0)
         usual = present.clip(*usual_range(present))
-        return cls(slot, knots, scores, slopes, usual.mean(), usual.std() or np.inf)
+        return cls(slot, knots, scores, slopes, float(usual.mean()), float(usual.std()) or np.inf)
 
     def ranks(self, column: Floats) -> Floats:
         # With so few knots, counting them is four times faster than the search of `np.interp`.

@@ -3,17 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 import pyarrow as pa
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # Each holds its own batch or sample in memory.
 MOST_THREADS = 8
 
 
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def side_by_side[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """As `map`, with a thread for each core. It takes no more items than it can begin."""
     threads = min(pa.cpu_count(), MOST_THREADS)
     begun: deque[Future[Result]] = deque()

@@ -64,7 +64,7 @@ class Verdict:
     withholds_totals: bool = False
     withholds_money: bool = False
 
-    def after(self, checks: Iterable[Row], counts_others: bool = False) -> "Verdict":
+    def after(self, checks: Iterable[Row], counts_others: bool = False) -> Verdict:
         """No better than this one, and as bad as the worst of the checks."""
         troubles = sorted((row for row in checks if row["status"] in ("warn", "fail")), key=_order)
         if not troubles:

@@ -29,7 +29,7 @@ class _Reader:
     item: Encoder
 
     @classmethod
-    def fit(cls, units: pa.Table) -> "_Reader":
+    def fit(cls, units: pa.Table) -> _Reader:
         encoder = Encoder.fit(units)
         item = {
             slot: levels

@@ -105,7 +105,7 @@ def _text_of(file: str, given: Csv) -> Iterator[io.TextIOWrapper]:
     try:
         with io.TextIOWrapper(pa.input_stream(file), encoding, newline="") as lines:
             yield lines
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise ValueError(f"it is not in {given.encoding}; {_ENCODING_REMEDY}") from None
 
 

@@ -50,7 +50,7 @@ class LetterCase:
     is_mixed: bool = False
     """Some ids have capitals and small letters, so that case may tell users apart."""
 
-    def __or__(self, other: "LetterCase") -> "LetterCase":
+    def __or__(self, other: LetterCase) -> LetterCase:
         return LetterCase(self.has_capitals or other.has_capitals, self.is_mixed or other.is_mixed)
 
     def key(self, sql: Dialect, user: str) -> str:

@@ -32,10 +32,10 @@ class Tally:
     rows: list[Row]
     """One for each spelling and unit."""
 
-    def only(self, *spellings: str) -> "Tally":
+    def only(self, *spellings: str) -> Tally:
         return Tally([row for row in self.rows if row["spelling"] in spellings])
 
-    def without(self, *spellings: str) -> "Tally":
+    def without(self, *spellings: str) -> Tally:
         return Tally([row for row in self.rows if row["spelling"] not in spellings])
 
     def total(self, figure: str) -> int:

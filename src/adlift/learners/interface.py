@@ -23,7 +23,7 @@ class Sample:
     design_effect: float = 1.0
     """How many rows say as much as one independent row would."""
 
-    def first(self, units: int) -> "Sample":
+    def first(self, units: int) -> Sample:
         """A random part, since the units are in the order of a hash."""
         return replace(
             self,

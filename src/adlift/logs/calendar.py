@@ -20,7 +20,7 @@ class Calendar:
     """Rows on every day from the first to the last, stray dates left out."""
 
     @classmethod
-    def of_log(cls, volumes: pd.Series, has_bursts: bool = False) -> "Calendar":
+    def of_log(cls, volumes: pd.Series, has_bursts: bool = False) -> Calendar:
         """`volumes` is indexed by the days that have rows, in order."""
         silence = volumes.index.to_series().diff().dt.days
         share_from_here = volumes[::-1].cumsum()[::-1] / volumes.sum()
@@ -34,7 +34,7 @@ class Calendar:
         days = kept.index[kept >= STRAY_SHARE * usual]
         return cls(kept.reindex(pd.date_range(days[0], days[-1]), fill_value=0))
 
-    def of_part(self, volumes: pd.Series) -> "Calendar":
+    def of_part(self, volumes: pd.Series) -> Calendar:
         """The same days, for one name in the log."""
         return Calendar(volumes.reindex(self.volumes.index, fill_value=0))
 

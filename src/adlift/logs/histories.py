@@ -88,7 +88,8 @@ class _Events:
 
     def _own(self, by_event: pd.Series, events: Integers, otherwise: float) -> Floats:
         found = np.append(otherwise, by_event)[events]
-        return np.where(events == self._last_of_others, otherwise, found)
+        own: Floats = np.where(events == self._last_of_others, otherwise, found)
+        return own
 
     @cached_property
     def _counts(self) -> Integers:
@@ -96,7 +97,8 @@ class _Events:
 
     @cached_property
     def _users(self) -> Integers:
-        return np.take(self._timeline.users, self._rows)
+        users: Integers = np.take(self._timeline.users, self._rows)
+        return users
 
     @cached_property
     def _amounts(self) -> pd.Series:

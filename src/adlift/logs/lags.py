@@ -23,7 +23,7 @@ LEAST_CONTRAST, WIDEST, LEAST_SHARE, LEAST_IMPRESSIONS = 5, 6 * HOUR, 0.005, 5
 LEAST_EVIDENCE = 20
 TAIL = 0.001
 _AFTER = np.concatenate([np.arange(2 * MINUTE), np.arange(2 * MINUTE, REACH + 1, MINUTE)])
-FINE_EDGES = np.union1d(-_AFTER, _AFTER)
+FINE_EDGES = np.union1d(-_AFTER, _AFTER).astype(float)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Source:
         if not self.slot:
             return FINE_EDGES
         slots = REACH // self.slot
-        return self.slot * (np.arange(-slots, slots + 2) - 0.5)
+        edges: Floats = self.slot * (np.arange(-slots, slots + 2) - 0.5)
+        return edges
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def find_triggers(neighbours: Neighbours) -> list[Trigger]:
             lag=neighbours.lag[pairs],
         )
         blame = _blame(left, is_left)
-        found = [_sharpest(left, blame, source) for source in np.unique(left.source)]
+        found = [_sharpest(left, blame, source) for source in np.unique(left.source).tolist()]
         # Where two logs hold the same events they tie, and the later source is taken.
         best = max(filter(None, found[::-1]), key=lambda each: round(each.share, 6), default=None)
         if best is None:

@@ -40,7 +40,7 @@ class Cells:
         placements: list[int],
         whole: Collection[int],
         split: Collection[int],
-    ) -> "Cells":
+    ) -> Cells:
         """Those in `whole` get one cell, since an experiment gives only one figure. Only those in
         `split` have levels."""
         rows: list[tuple[int, ...]] = []
@@ -79,7 +79,7 @@ class Cells:
 
     def of(self, rows: pd.DataFrame) -> Integers:
         """The cell of each row, whose placement must be among these."""
-        keys = sum(_shifted(self.table, axis) for axis in KEY)
+        keys = np.sum([_shifted(self.table, axis) for axis in KEY], axis=0)
         found = _shifted(rows, KEY[0])
         # Axis by axis, the last bin that begins no later than the row's.
         for later, axis in zip((2, 1, 0), KEY[1:], strict=True):

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from adlift.arrays import Floats
 from adlift.portfolio.cells import Cells
 from adlift.portfolio.increments import Increments
-from adlift.portfolio.matrices import Matrices, Matrix
+from adlift.portfolio.matrices import Matrices
 
 MOST_STEPS, LONGEST_STEP, SETTLED = 25, 0.5, 1e-6
 
@@ -25,7 +26,7 @@ class Equations:
         surprise_slopes, served_slopes = np.zeros((2, len(cells), len(cells)))
         for batch in batches:
             anyway = self._anyway(batch)
-            total += anyway.sum()
+            total += float(anyway.sum())
             impressions += anyway @ batch.impressions
             changes = batch.impressions * -anyway[:, None]
             surprise += anyway @ batch.surprise
@@ -44,7 +45,7 @@ class Equations:
         self.slopes: Floats = surprise_slopes - self._tilt[:, None] * served_slopes
         self.slopes += np.outer(self.gaps, self.usual_impressions)
 
-    def by_user(self, batch: Matrices) -> Matrix:
+    def by_user(self, batch: Matrices) -> csr_array:
         """Each user's part of the gaps."""
         linked = batch.surprise - batch.served * self._tilt
         forecast = batch.forecast_surprise - batch.forecast_served * self._tilt

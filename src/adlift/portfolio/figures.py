@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import csr_array, hstack
 
 from adlift.arrays import Floats
 from adlift.portfolio.equations import Solution
 from adlift.portfolio.increments import Increments
-from adlift.portfolio.matrices import Matrices, Matrix
+from adlift.portfolio.matrices import Matrices
 
 BLOCK_CELLS = 4_000_000
 
@@ -91,16 +91,16 @@ class Figures:
             anchoring[self._tested.index(placement)] = cells.holding(placement)
         is_anchored = anchoring.sum(axis=0)
         moments = self.solution.equations.by_user(batch) * (1 - is_anchored)
-        moments += own.by_user * is_anchored - experiments @ Matrix(anchoring)
+        moments += own.by_user * is_anchored - experiments @ csr_array(anchoring)
 
-        all_cells = Matrix(np.ones((len(cells), 1)))
-        placements = Matrix(np.eye(len(cells.placements))[cells.placement])
+        all_cells = csr_array(np.ones((len(cells), 1)))
+        placements = csr_array(np.eye(len(cells.placements))[cells.placement])
         followed = [
             batch.whole.by_user(users, batch.whole.amount, (batch.whole.during @ group).sign())
             for group in (placements, all_cells)
         ]
         parts = [moments, own.by_user, together.by_user @ all_cells, *followed, experiments]
-        terms = sparse.hstack(parts, format="csr")
+        terms = hstack(parts, format="csr")
         self._totals += terms.sum(axis=0)
         size = BLOCK_CELLS // terms.shape[1]
         for start in range(0, users, size):

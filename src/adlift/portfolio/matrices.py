@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy.sparse import csr_array
 
 from adlift.arrays import Floats, Integers
 from adlift.portfolio.cells import Cells
 from adlift.portfolio.sums import Batch, Sums
 
-Matrix: TypeAlias = sparse.csr_array
 KEPT_BATCHES = 12
 
 
@@ -23,13 +21,13 @@ class Conversions:
 
     amount: Floats
     user: Integers
-    earlier: Matrix
-    during: Matrix
-    later: Matrix
+    earlier: csr_array
+    during: csr_array
+    later: csr_array
     """Impressions in the window before it: from before the period, in it, and after it."""
 
-    def by_user(self, users: int, scale: Floats, values: Matrix) -> Matrix:
-        return Matrix((scale, (self.user, np.arange(len(scale)))), (users, len(scale))) @ values
+    def by_user(self, users: int, scale: Floats, values: csr_array) -> csr_array:
+        return csr_array((scale, (self.user, np.arange(len(scale)))), (users, len(scale))) @ values
 
 
 class Matrices:
@@ -49,21 +47,21 @@ class Matrices:
         pairs = self._row * len(self._cells) + self._cells.placement[self._cell]
         return self._conversions(pd.factorize(pairs)[0])
 
-    def _forecasts(self) -> list[Matrix]:
+    def _forecasts(self) -> list[csr_array]:
         """Users by cells. A forecast is of the whole window, so all ages have the same."""
         rows = _among(self._batch.forecasts, self._cells)
         at, shape = (rows["user"].to_numpy(), self._cells.of(rows)), (self.users, len(self._cells))
         return [
-            Matrix((rows[column].to_numpy(), at), shape)[:, self._cells.first_age]
+            csr_array((rows[column].to_numpy(), at), shape)[:, self._cells.first_age]
             for column in ("surprise", "served")
         ]
 
-    def experiments(self, tested: list[int]) -> Matrix:
+    def experiments(self, tested: list[int]) -> csr_array:
         """Users by the comparisons `tested`, which are in order."""
         rows = self._batch.experiments
         rows = rows[rows["comparison_id"].isin(tested)]
         at = rows["user"].to_numpy(), np.searchsorted(tested, rows["comparison_id"])
-        return Matrix((rows["amount"].to_numpy(), at), (self.users, len(tested)))
+        return csr_array((rows["amount"].to_numpy(), at), (self.users, len(tested)))
 
     def _conversions(self, row: Integers) -> Conversions:
         one_link = np.empty(row.max(initial=-1) + 1, int)
@@ -73,11 +71,11 @@ class Matrices:
             *(self._spread(self._links[name], row) for name in ("earlier", "during", "later")),
         )
 
-    def _spread(self, column: pd.Series, row: Integers) -> Matrix:
+    def _spread(self, column: pd.Series, row: Integers) -> csr_array:
         values = column.to_numpy(float)
         filled = np.flatnonzero(values)
         shape = row.max(initial=-1) + 1, len(self._cells)
-        return Matrix((values[filled], (row[filled], self._cell[filled])), shape)
+        return csr_array((values[filled], (row[filled], self._cell[filled])), shape)
 
 
 class Batches:

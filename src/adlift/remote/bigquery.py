@@ -104,7 +104,7 @@ class BigQuery(Remote):
             except Forbidden:
                 self._may_use_storage = False
                 tell("This account may not use BigQuery's Storage API, so rows come more slowly.")
-        return iter(job.result().to_arrow_iterable())
+        return chain(job.result().to_arrow_iterable())
 
     @contextmanager
     def writing(self) -> Iterator[None]:

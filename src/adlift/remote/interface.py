@@ -69,9 +69,11 @@ class Remote(ABC):
         """Turns the client's errors into one sentence, with no credential in it."""
         from dbt_common.exceptions import DbtBaseException, env_secrets, scrub_secrets
 
+        expected: tuple[type[Exception], ...]
+        expected = (*self.ERRORS, DbtBaseException, OSError, pa.ArrowException)
         try:
             yield
-        except (*self.ERRORS, DbtBaseException, OSError, pa.ArrowException) as error:
+        except expected as error:
             given = (getattr(self._credentials, name, None) for name in _SECRETS)
             cause = scrub_secrets(self._cause(error), [*env_secrets(), *filter(None, given)])
             raise CommandError(f"{failure}: {one_line(cause)}") from None

@@ -7,7 +7,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -60,10 +60,8 @@ _UNNEEDED = re.compile(r'\A.*?(?=<svg)|<style.*?</style>|(?<=<g) id="[^"]*"', re
 _TAG = re.compile(r"<[^>]*>")
 _ID = re.compile(r'( id="|href="#|url\(#)(?=[mp][0-9a-f]{10}\b)')
 
-Arguments = ParamSpec("Arguments")
 
-
-def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Markup]:
+def chart[**Arguments](draw: Callable[Arguments, Axes]) -> Callable[Arguments, Markup]:
     """Makes a function that draws on `axes()` return SVG for the page."""
 
     @wraps(draw)

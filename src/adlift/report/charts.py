@@ -253,7 +253,7 @@ def history(runs: Sequence[Row]) -> Axes:
     _upright_intervals(panel, places, runs)
     gaps = [place for place, run in enumerate(runs) if not is_believed(run)]
     panel.plot(gaps, [0] * len(gaps), "x", color=COLOURS["red"])
-    for place in places[1:]:
+    for place in range(1, len(runs)):
         if runs[place]["settings_hash"] != runs[place - 1]["settings_hash"]:
             panel.axvline(place - 0.5, color=COLOURS["grey"], linewidth=1, linestyle="--")
 

@@ -152,7 +152,7 @@ class Arm(_Part):
     def has_holdout(self) -> bool:
         return any(map(_is_of_holdout, self.tables["checks"]))
 
-    def comparison(self, of_holdout: bool) -> "Arm":
+    def comparison(self, of_holdout: bool) -> Arm:
         """The evidence for its holdout alone, or for its observational estimate alone."""
         tables = {
             name: [row for row in self.tables[name] if _is_of_holdout(row) == of_holdout]

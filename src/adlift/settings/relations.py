@@ -30,7 +30,7 @@ class Expression(Keys):
     sql: Sql
 
 
-def _column_or_sql(value: Any, _: Any) -> "str | Expression":
+def _column_or_sql(value: Any, _: Any) -> str | Expression:
     if value is None:
         raise ValueError("name a column, or give {sql: ...}")
     return Expression.model_validate(value) if isinstance(value, dict | list) else as_name(value)

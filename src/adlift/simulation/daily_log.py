@@ -129,7 +129,9 @@ class _History:
 
     def _boost(self, placement: str, day: int) -> Floats:
         start = self.first_seen[placement]
-        return np.where((day >= start) & (day < start + WINDOW_DAYS), BOOSTS[placement], 1)
+        is_within = (day >= start) & (day < start + WINDOW_DAYS)
+        boost: Floats = np.where(is_within, BOOSTS[placement], 1)
+        return boost
 
     def _amplifier(
         self, placement: str, exposed: Flags, with_ad: Flags, without_ad: Flags

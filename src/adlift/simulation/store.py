@@ -82,7 +82,7 @@ class Store:
         until_day: int,
         running: Collection[str],
         logs: dict[str, list[pd.DataFrame]] | None = None,
-    ) -> "Store":
+    ) -> Store:
         self._running, self._logs = running, logs
         while self.day < until_day:
             self._live_a_day(np.random.default_rng([self.seed, 82, self.day]))

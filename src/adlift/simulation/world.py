@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 import pandas as pd
 
@@ -30,6 +30,6 @@ def table_study(name: str, features: list[str], **settings: str) -> Json:
     }
 
 
-def ratio(count: float, base: float) -> float | None:
+def ratio(count: SupportsFloat, base: SupportsFloat) -> float | None:
     """None where a world is too small to hold any of the events that its truth is made of."""
-    return float(count / base) if base else None
+    return float(count) / float(base) if base else None

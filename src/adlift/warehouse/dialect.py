@@ -30,7 +30,7 @@ class Dialect(ABC):
             self.array([], kind[:-2]) if kind.endswith("[]") else f"cast(null as {kind})"
             for kind in types.values()
         )
-        return f"select {', '.join(map('{} as {}'.format, empty, types))} where false"
+        return f"select {', '.join(map('{} as {}'.format, empty, types, strict=True))} where false"
 
     def finite(self, number: str) -> str:
         """A double that is NULL in place of NaN or infinity."""
