@@ -62,6 +62,18 @@ def test_a_single_converter_may_be_any_user(family):
         assert abs(model.predict(table).mean()) < 0.02
 
 
+@pytest.mark.parametrize("family", ["count", "numeric"])
+@pytest.mark.parametrize("size", [30, 60])
+def test_a_model_of_a_few_orders_is_nearer_their_true_mean_than_one_order_is(family, size):
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        values = 40 * rng.lognormal(-0.245, 0.7, 2_000)
+        visits = rng.poisson(rng.lognormal(-1, 1, (2_000, 1)), (2_000, 100))
+        table = units(rng, visits, np.empty((2_000, 0)), values)
+        model, _ = cross_fit(table[:size], FAMILIES[family], LEARNERS["lightgbm"], 0)
+        assert np.sqrt(np.mean((model.predict(table) - 40) ** 2)) < values.std(), seed
+
+
 @pytest.mark.parametrize("size", [7_000, 20_000, 300_000])
 def test_a_lone_label_gives_each_levels_rate(size):
     """Long sums of equal terms round worst, and the levels add up to the intercept."""

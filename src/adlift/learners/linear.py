@@ -52,7 +52,7 @@ def fit_linear(sample: Sample) -> tuple[Linear, Floats]:
     """The model, and its scores of the sample."""
     basis, few = Basis.choose(sample), _first_few(sample)
     start = np.zeros(len(basis.groups()[0]))
-    start[:1] = sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
+    start[:1] = _flat_score(sample)
     rough, _ = _newton(Linear(basis, start), [few], STEPS_BEFORE_PAIRS)
 
     screened = sample.first(Pairs.screened_units(sample.features))
@@ -66,9 +66,17 @@ def fit_linear(sample: Sample) -> tuple[Linear, Floats]:
 
 def _first_few(sample: Sample) -> Sample:
     """Enough units to bring a fit so near that it needs only a step or two on all of them."""
-    events = np.flatnonzero(sample.target != np.median(sample.target))
-    enough = max(FEW_UNITS, int(events[:FEW_EVENTS][-1]))
+    enough = max(FEW_UNITS, int(_events(sample)[:FEW_EVENTS][-1]))
     return sample.first(enough) if 2 * enough < len(sample.target) else sample
+
+
+def _events(sample: Sample) -> Integers:
+    """The units that a fit learns from: those whose target is not the usual one."""
+    return np.flatnonzero(sample.target != np.median(sample.target))
+
+
+def _flat_score(sample: Sample) -> Floats:
+    return sample.family.link(np.array([np.average(sample.target, weights=sample.weight)]))
 
 
 def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, Floats]:
@@ -78,8 +86,14 @@ def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, F
     for sample in samples:
         design, family = Design(model.basis, sample.features), sample.family
         score = design.scores(coefficients)
+        # With as many columns as events a fit can pass through them all, see no noise, and drop
+        # its penalty. So by that share, the noise is taken about the mean instead.
+        doubt = len(coefficients) / max(len(_events(sample)), len(coefficients))
+        about_mean = dispersion(sample, np.full(len(score), _flat_score(sample)))
         for _ in range(steps):
-            weight, mean = sample.weight / dispersion(sample, score), family.mean(score)
+            about_fit = dispersion(sample, score)
+            weight = sample.weight / (about_fit + doubt * (about_mean - about_fit))
+            mean = family.mean(score)
             hessian = design.products(weight * family.variance(mean))
             pull = design.sums(weight * (sample.target - mean)) + hessian @ coefficients
             variances = _reestimated(variances, hessian, pull, group, kind)
