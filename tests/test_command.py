@@ -80,6 +80,16 @@ def test_a_wrong_place_gets_one_sentence(folder):
     assert 'there is no folder "none"' in refusal("run", "--database", "none/a.duckdb")
 
 
+def test_a_dotenv_file_is_read_as_dbt_reads_it(folder, capsys, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    (folder / ".env").write_text("USERS_FILE=users.csv")
+    (folder / "studies.yml").write_text(
+        listing(study("a", {"path": "{{ env_var('USERS_FILE') }}"}))
+    )
+    main(["check", "studies.yml"])
+    assert capsys.readouterr().out == "ok  the settings, and the columns of their files\n"
+
+
 def test_check_looks_at_the_files_and_at_the_names_alone_of_large_ones(folder, capsys, monkeypatch):
     (folder / "studies.yml").write_text(listing(study("a", FILE)))
     main(["check", "studies.yml"])

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from dotenv import find_dotenv, load_dotenv
+
 from adlift import __version__
 from adlift.mistakes import MistakeError
 from adlift.report import studies, summary
@@ -19,6 +21,8 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # As dbt does, so that both see the same environment.
+    load_dotenv(find_dotenv(usecwd=True))
     try:
         options = _parser().parse_args(arguments)
         options.command(options)

@@ -57,6 +57,7 @@ def shop(tmp_path_factory, server, cursor):
     shop.write("models/members.sql", "select 1")
     shop.write("models/fleeting.sql", "{{ config(materialized='ephemeral') }} select 1")
     shop.write("models/winners.sql", "select study from {{ source('adlift', 'adlift_lift') }}")
+    shop.write("packages.yml", {"packages": [{"local": str(ROOT)}]})
     (shop.folder / "dbt_packages").mkdir()
     (shop.folder / "dbt_packages/adlift").symlink_to(ROOT)
     return shop
@@ -65,6 +66,7 @@ def shop(tmp_path_factory, server, cursor):
 @pytest.fixture(scope="module")
 def nights(shop, cursor):
     """The second night refreshes one study, keeps one and drops one, with nothing on the disk."""
+    shop.write(".env", "DBT_TARGET=prod")
     shop.run({"adlift_studies": [*STUDIES, RETIRED]}, DBT_DEFER_STATE="no such folder")
     first = shop.results()
     shop.call("run", "--select", "winners", program="dbt")

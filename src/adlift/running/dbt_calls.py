@@ -104,14 +104,17 @@ def _cause(outcome: Any) -> str:
 
 @contextmanager
 def _environment_of_embedded(database: Path) -> Iterator[None]:
-    """DBT_TARGET, DBT_DEFER and the like are meant for the user's own project."""
+    """DBT_TARGET, DBT_DEFER and the like are meant for the user's own project. dbt would read
+    them again from a `.env`."""
     before = dict(os.environ)
     for name in before:
         if name.startswith("DBT_"):
             del os.environ[name]
-    os.environ["ADLIFT_DATABASE"] = str(database)
+    own = {"ADLIFT_DATABASE": str(database), "PYTHON_DOTENV_DISABLED": "1"}
+    os.environ.update(own)
     try:
         yield
     finally:
-        del os.environ["ADLIFT_DATABASE"]
+        for name in own:
+            del os.environ[name]
         os.environ.update(before)
