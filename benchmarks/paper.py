@@ -51,7 +51,7 @@ def regressions(seed: int) -> dict[str, tuple[float, float]]:
     users = simulation.tables["users"]
     columns = ["exposed", *simulation.studies[0]["features"]]
     x = pd.get_dummies(users[columns], drop_first=True).to_numpy(float)
-    logistic = LogisticRegression(C=np.inf, solver="newton-cholesky").fit(x, users.converted)
+    logistic = LogisticRegression(alpha=0, solver="newton-cholesky").fit(x, users.converted)
     chance, design = logistic.predict_proba(x)[:, 1], np.column_stack([x, np.ones(len(x))])
     covariance = np.linalg.inv(design.T @ (design * (chance * (1 - chance))[:, None]))
     trees = lgb.LGBMClassifier(num_leaves=8, n_jobs=1, verbose=-1).fit(x, users.converted)

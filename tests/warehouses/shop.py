@@ -47,7 +47,7 @@ class Shop:
         process = self.start(*arguments, **options)
         output = process.communicate()[0]
         assert bool(process.returncode) == fails, output
-        assert "Traceback" not in output
+        assert "Traceback" not in output, output
         assert self.target.get("password", self.target.get("token")) not in output
         return output
 

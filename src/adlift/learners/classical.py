@@ -180,7 +180,7 @@ def fit_random_forest(sample: Sample) -> Forest:
 
 def _regress(matrix: Any, sample: Sample) -> tuple[Floats, float]:
     if sample.family is BINARY:
-        model = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-6)
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-6)
     elif sample.family is NUMERIC:
         model = Ridge(alpha=1.0, tol=1e-8)
     else:

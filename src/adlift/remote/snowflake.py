@@ -46,8 +46,13 @@ class Snowflake(Remote):
     def __init__(self, credentials: Any, schema: str | None) -> None:
         super().__init__(credentials, schema)
         # Decimals would otherwise come as floats.
-        self._handle.arrow_number_to_decimal_setter = True
+        self._handle.arrow_number_to_decimal = True
         self._cursor = self._handle.cursor()
+
+    def close(self) -> None:
+        # Left to the interpreter's exit, the cursor's last result prints a traceback.
+        self._cursor.close()
+        super().close()
 
     def own_name(self, name: str) -> str:
         return self.identifier(_stored(name))

@@ -45,8 +45,8 @@ def log_study(name: str, kind: str, features: list[str], **settings: Any) -> Jso
         "name": name,
         "kind": kind,
         **settings,
-        "start": str(FIRST_DAY + FLIGHT[0]),
-        "end": str(FIRST_DAY + FLIGHT[-1]),
+        "start": _date(FLIGHT[0]),
+        "end": _date(FLIGHT[-1]),
         "window_days": WINDOW_DAYS,
         "features": list(features),
     }
@@ -63,4 +63,8 @@ def month_events(user: Integers, second: Integers, **columns: Any) -> pd.DataFra
 
 def portfolio_study(features: list[str]) -> Json:
     study = log_study("march", "portfolio", features, outcomes=["purchase"])
-    return study | {"end": str(FIRST_DAY + DAYS_BEFORE + len(MONTH) - 1)}
+    return study | {"end": _date(DAYS_BEFORE + len(MONTH) - 1)}
+
+
+def _date(day: int) -> str:
+    return str(FIRST_DAY + np.timedelta64(day, "D"))
