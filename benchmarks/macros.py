@@ -30,20 +30,29 @@ TABLE = """
 """
 
 
-def time_macros(rows: int, folder: Path) -> None:
+def time_macros(rows: int, folder: Path, words: list[str], beside: Path | None) -> None:
     templates = {name: f"{{{{ adlift.{call} }}}}" for name, call in CALLS.items()}
-    queries = Project(folder).compile(templates | {"e_value": E_VALUE})
+    templates["e_value"] = E_VALUE
+    checkouts = {"time": None} | ({beside.name: beside.resolve()} if beside else {})
+    versions = [Project(folder, checkout=each).compile(templates) for each in checkouts.values()]
     with duckdb.connect(folder / "large.duckdb", config={"memory_limit": "4GB"}) as connection:
         connection.execute(TABLE, [rows]).fetchall()
-        print_header("macro", "time")
-        for name, query in queries.items():
-            began = time.perf_counter()
-            connection.execute(query).fetchall()
-            print_row(name, f"{time.perf_counter() - began:.1f} s")
+        print_header("macro", *checkouts)
+        for name in (name for name in templates if any(word in name for word in words or [""])):
+            print_row(name, *(_timed(connection, queries[name]) for queries in versions))
+
+
+def _timed(connection: duckdb.DuckDBPyConnection, query: str) -> str:
+    began = time.perf_counter()
+    connection.execute(query).fetchall()
+    return f"{time.perf_counter() - began:.1f} s"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000_000)
+    parser.add_argument("words", nargs="*", help="time only the macros whose names hold one")
+    parser.add_argument("--beside", type=Path, help="another checkout, after its `make setup`")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        time_macros(parser.parse_args().rows, Path(scratch))
+        time_macros(given.rows, Path(scratch), given.words, given.beside)

@@ -47,6 +47,16 @@ def many_studies(folder: Path) -> Variables:
     return {"adlift_studies": [given["adlift_studies"][0] for given in each]}
 
 
+def scoring(shape: Shape) -> Shape:
+    """A table study that scores its own table as a list of new users."""
+
+    def variables(folder: Path) -> Variables:
+        given = shape(folder)
+        return {"adlift_studies": [it | {"score": it["table"]} for it in given["adlift_studies"]]}
+
+    return variables
+
+
 def first_exposures(shape: Shape, placements: list[str], **settings: object) -> Shape:
     """A portfolio's placements as a study each."""
 
@@ -117,6 +127,10 @@ STORE = ["retargeting", "weekly_mail", "basket_mail", "coupon", "run_of_site"]
 NOISE = ", ".join(f"cast(hash(user_id, {k}) % 100 as integer) as noise_{k}" for k in range(480))
 SPEND = "page_views + 50 * converted::int + hash(user_id) % 1000 / 50 + 1"
 HALF = "select * replace (exposed or hash(user_id) % 9 < 4 as exposed) from given"
+HELD_OUT = """
+    select * replace (exposed and not held_out as exposed)
+    from (select *, hash(user_id) % 10 = 0 as held_out from given)
+"""
 SHAPES: dict[str, Shape] = {
     "no studies": lambda folder: {"adlift_studies": []},
     "5,000 users": world("no_effect", 5_000),
@@ -133,6 +147,11 @@ SHAPES: dict[str, Shape] = {
         world("auto_synergy", 2_800_000), "users.csv", table="from given"
     ),
     "user scores, 2.8 million users": world("auto_synergy", 2_800_000, user_scores=True),
+    "`score`, 280,000 users": scoring(world("auto_synergy", 280_000)),
+    "`score`, 2.8 million users": scoring(world("auto_synergy", 2_800_000)),
+    "a holdout, 2.8 million users": rewritten(
+        world("auto_synergy", 2_800_000, holdout="held_out", holdout_share=0.1), table=HELD_OUT
+    ),
     "18.7 million users": world("internet_provider", 18_700_000),
     "187 million users": world("internet_provider", 187_000_000),
     "the store as five uplift studies": first_exposures(world("store"), STORE),
