@@ -98,7 +98,7 @@ def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, F
             pull = design.sums(weight * (sample.target - mean)) + hessian @ coefficients
             variances = _reestimated(variances, hessian, pull, group, kind)
             penalty = _penalty(np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances, group, kind)
-            step = linalg.cho_solve(_factor(hessian, penalty), pull) - coefficients
+            step = linalg.cho_solve((_factor(hessian, penalty), True), pull) - coefficients
             line = _Line(coefficients, step, score, design.scores(step))
             coefficients, score = line.descended(replace(sample, weight=weight), penalty)
             if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
@@ -143,12 +143,13 @@ def _penalty(variances: Floats, group: Integers, kind: Integers) -> Floats:
     return np.where(kind == INTERCEPT, 1e-6, 1 / variances)[group]
 
 
-def _factor(hessian: Floats, penalty: Floats) -> tuple[Floats, bool]:
-    """Columns may be exactly collinear, so a ridge must outweigh the rounding of their sums."""
+def _factor(hessian: Floats, penalty: Floats) -> Floats:
+    """Cholesky's lower one. Columns may be exactly collinear, so a ridge must outweigh the
+    rounding of their sums."""
 
-    def with_ridge(share: float) -> tuple[Floats, bool]:
+    def with_ridge(share: float) -> Floats:
         ridge = np.diag(penalty + share * np.diag(hessian))
-        factor: tuple[Floats, bool] = linalg.cho_factor(hessian + ridge, lower=True)
+        factor: Floats = linalg.cholesky(hessian + ridge, lower=True)
         return factor
 
     for share in 10.0 ** np.arange(-5, 0):
@@ -162,11 +163,11 @@ def _reestimated(
 ) -> Floats:
     for _ in range(2):
         penalty = _penalty(variances, group, kind)
-        factor = _factor(hessian, penalty)
-        posterior = np.diag(linalg.lapack.dpotri(factor[0], lower=True)[0])
+        root, _ = linalg.lapack.dtrtri(_factor(hessian, penalty), lower=True)
+        posterior = np.einsum("ij,ij->j", root, root)
         # How many of each group's coefficients the data determine, rather than the prior.
         determined = np.bincount(group, (1 - penalty * posterior).clip(0))
-        size = np.bincount(group, linalg.cho_solve(factor, pull) ** 2)
+        size = np.bincount(group, (root @ pull @ root) ** 2)
         typical = (np.bincount(kind, size) + FIRST_VARIANCE) / (np.bincount(kind, determined) + 1)
         variances = (size + BORROWED * typical[kind]) / (determined + BORROWED)
         variances = variances.clip(LEAST_VARIANCE, MOST_VARIANCE)
