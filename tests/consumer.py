@@ -91,8 +91,8 @@ class Consumer:
         dbt = self.venv / "bin" / "dbt"
         dbt.write_text(f"#!{self.venv}/bin/python\nfrom dbt.cli.main import cli\ncli()\n")
         dbt.chmod(0o755)
-        # pip reads the second as "build isolation: 0".
-        self.environment |= {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
+        # pip reads the last as "build isolation: 0".
+        self.environment |= {"PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
