@@ -1,6 +1,6 @@
-PYTHON ?= python3
-BIN := .venv/bin
 PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
+BIN := .venv/bin
 COMPILE := uv pip compile --universal --python-version $(PYTHON_VERSION) --upgrade --no-header --no-annotate --quiet
 # Only `dbt --use-v2-parser` calls that parser, and its install downloads a binary, which closed networks refuse.
 LOCK := $(COMPILE) pyproject.toml --no-emit-package dbt-core-experimental-parser

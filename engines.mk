@@ -1,14 +1,12 @@
 # Spark and PostgreSQL. They have an environment of their own, since pyspark needs an older pandas.
 ENGINES_BIN := .venv-spark/bin
-# That pandas, and the BigQuery emulator's DuckDB, have no build for a later Python.
-ENGINES_PYTHON := python$(PYTHON_VERSION)
 
 .PHONY: setup-spark run-spark test-spark test-postgres test-warehouses
 
 setup-spark: .venv-spark/installed
 
 .venv-spark/installed: pyproject.toml requirements-spark.lock
-	$(ENGINES_PYTHON) -m venv .venv-spark
+	$(PYTHON) -m venv .venv-spark
 	$(ENGINES_BIN)/pip install --no-deps --requirement requirements-spark.lock --quiet
 	$(ENGINES_BIN)/pip install --no-deps --editable . --quiet
 	touch $@
@@ -26,12 +24,12 @@ test-postgres: setup-spark
 
 # `adlift run` on PostgreSQL and the two emulators, each of which needs its own environment.
 .venv-%-emulator/installed: requirements-%-emulator.lock
-	$(ENGINES_PYTHON) -m venv $(@D)
+	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --no-deps --requirement $< --quiet
 	touch $@
 
 .venv-warehouses/installed: pyproject.toml requirements-warehouses.lock
-	$(ENGINES_PYTHON) -m venv $(@D)
+	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --no-deps --requirement requirements-warehouses.lock --quiet
 	$(@D)/bin/pip install --no-deps --editable . --quiet
 	touch $@
