@@ -2,7 +2,7 @@
 -- Ticks fall at the moments when others were so exposed, so that a mail sent to everyone at 9:30 is
 -- compared at 9:30. Those moments are cut into rounds, about one a day.
 -- Key: comparison_id, user_key, occasion, moment.
-{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
+{{ config(enabled=adlift._is_needed('log')) }}
 
 with tick_moments as (
     select * from {{ ref('adlift', 'adlift_int_log_tick_moments') }}
