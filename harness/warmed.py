@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dbt.cli.main import dbtRunner
-from dbt_common.clients import jinja
+from dbt_common.clients import agate_helper, jinja
 from dbt_common.tests import enable_test_caching
 
 _compile = jinja.MacroFuzzEnvironment.compile
@@ -30,6 +30,8 @@ def _warm_up() -> None:
     import_module("dbt.task.build")
     enable_test_caching()
     jinja.MacroFuzzEnvironment.compile = _compile_once  # type: ignore[assignment]
+    # Each statement makes one, and with it a parser of dates.
+    agate_helper.empty_table = cache(agate_helper.empty_table)
 
     root = str(Path(__file__).resolve().parents[1])
     with tempfile.TemporaryDirectory() as folder:

@@ -11,8 +11,8 @@
             {{ create_table_as(false, relation, compiled_code ~ places, model.language) }}
         {%- endcall %}
         {% set may_refuse = model.name in ['adlift_stg_plans', 'adlift_stg_learners'] %}
-        {% for (mistake,) in (run_query('select mistake from ' ~ relation ~ ' where mistake is not null') if may_refuse else []) %}
-            {% do adlift._mistake(mistake ~ ('' if invocation_id in stamp else ' New vars take a new `dbt run`.')) %}
+        {% for row in (adlift._rows('select mistake from ' ~ relation ~ ' where mistake is not null') if may_refuse else []) %}
+            {% do adlift._mistake(row.mistake ~ ('' if invocation_id in stamp else ' New vars take a new `dbt run`.')) %}
         {% endfor %}
         {% do adlift._run_hooks(post_hooks) %}
         {% do adlift._set_comment(relation, stamp) %}

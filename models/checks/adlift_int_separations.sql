@@ -1,7 +1,6 @@
 -- One row for each comparison, target and feature: how well one cut of the feature tells the target's
 -- cases from the rest. Measure 0 is exposure; an outcome's cases are the units above its mean.
 -- Key: comparison_id, measure, feature_type, slot.
-{{ config(materialized='adlift_view') }}
 {% set sizes = adlift._diagnostic_sizes() %}
 {% set feature = ['comparison_id', 'measure', 'feature_type', 'slot'] %}
 {% set whole = adlift._partition_by(feature) %}
