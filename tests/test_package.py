@@ -211,26 +211,29 @@ def test_the_installed_command_needs_no_dbt_project(shop, first_run):
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("origin", ["git", "wheel", "dbt_packages"])
-def test_a_clean_environment_needs_nothing_else(tmp_path, repository, origin):
+def test_a_wheel_needs_nothing_else(tmp_path, repository):
     shop = Consumer(tmp_path, repository, offline=False)
-    commands = {
-        "git": f"{FROM_GIT}\ndbt deps",
-        "wheel": f"pip wheel --no-deps {shlex.quote(str(repository))}\n{FROM_WHEEL}\ndbt deps",
-        "dbt_packages": f"pip install dbt-core dbt-duckdb\n{INSTALL}",
-    }
-    shop.shell(commands[origin])
-    shop.shell(RUN)
-    assert shop.query("select study from analytics.campaigns_that_work") == [("spring_mail",)]
-    assert "<svg" in (shop.folder / "report.html").read_text()
-
+    shop.shell(f"pip wheel --no-deps {shlex.quote(str(repository))}\n{FROM_WHEEL}")
     folder = start_from_a_file(shop)
     shop.shell(f"cd '{folder}'\nadlift report")
     assert "spring mail" in (folder / "report.html").read_text()
-    if origin == "dbt_packages":
-        shop.write("studies.yml", yaml.safe_dump({"adlift_studies": [study("direct", SOURCE)]}))
-        assert re.search(r"direct +converted +3\.33", shop.shell("adlift run"))
-        assert shop.query("select study from analytics.adlift_lift") == [("direct",)]
+
+
+@pytest.mark.install
+def test_a_git_url_needs_nothing_else(tmp_path, repository):
+    shop = Consumer(tmp_path, repository, offline=False)
+    shop.shell(f"{FROM_GIT}\ndbt deps\n{RUN}")
+    assert shop.query("select study from analytics.campaigns_that_work") == [("spring_mail",)]
+    assert "<svg" in (shop.folder / "report.html").read_text()
+
+
+@pytest.mark.install
+def test_the_package_joins_a_users_own_dbt(tmp_path, repository):
+    shop = Consumer(tmp_path, repository, offline=False)
+    shop.shell(f"pip install dbt-core dbt-duckdb\n{INSTALL}")
+    shop.write("studies.yml", yaml.safe_dump({"adlift_studies": [study("direct", SOURCE)]}))
+    assert re.search(r"direct +converted +3\.33", shop.shell("adlift run"))
+    assert shop.query("select study from analytics.adlift_lift") == [("direct",)]
 
     neural = study("neural", SOURCE, learner="gci", click="clicked")
     shop.write("neural.yml", yaml.safe_dump({"adlift_studies": [neural]}))

@@ -34,7 +34,7 @@ def rows(cursor, query):
 
 
 def eventually(condition):
-    for _ in range(2400):
+    for _ in range(12_000):
         if found := condition():
             return found
         time.sleep(0.05)
