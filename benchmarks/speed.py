@@ -7,12 +7,15 @@ import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import apart, measure, print_header, print_row
 from benchmarks.shapes import SHAPES
 from harness.project import DBT, Project, Variables
+
+Command = Callable[[Variables, Path], subprocess.Popen[str]]
 
 
 def _prepare(name: str, folder: Path) -> Variables:
@@ -37,9 +40,9 @@ def main() -> None:
     parser.add_argument("--beside", type=Path, help="another checkout, after its `make setup`")
     parser.add_argument("--adlift-run", action="store_true", help="time that command too")
     given = parser.parse_args()
-    commands = {"`dbt run`": partial(_dbt_run, None)}
+    commands: dict[str, Command] = {"`dbt run`": partial(_dbt_run, None)}
     if given.adlift_run:
-        commands["`adlift run`"] = partial(_adlift_run)
+        commands["`adlift run`"] = _adlift_run
     if given.beside:
         commands[given.beside.name] = partial(_dbt_run, given.beside.resolve())
 

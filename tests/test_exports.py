@@ -3,17 +3,15 @@
 import pandas as pd
 import pytest
 
-from adlift.simulation import exports
+from harness import exports
 from harness.project import Project
 from tests.logs import WORK, save_logs
 
 CLEAN = exports.clean(3_000)
+HARMLESS = ["order_lines", "order_lines_without_ids", "uuid_case", "login"]
 TROUBLES = {
     "clean": lambda logs: logs,
-    **{
-        name: getattr(exports, name)
-        for name in ("refunds", "refunds_with_own_ids", "order_lines", "uuid_case", "login")
-    },
+    **{name: getattr(exports, name) for name in ("refunds", "refunds_with_own_ids", *HARMLESS)},
 }
 # Each case's rows as (event_id, minutes after noon, value), and the orders that they make.
 ORDERS = {
@@ -77,6 +75,7 @@ def built(project):
         "run",
         "--select",
         "+adlift_int_log_conversions",
+        "+adlift_int_log_timelines",
         variables=variables | {"adlift_studies": studies},
     )
     return project
@@ -98,9 +97,21 @@ def expected(refunded=()):
     return [len(counted), counted.value[~counted.event_id.isin(refunded)].sum()]
 
 
-@pytest.mark.parametrize("trouble", ["clean", "order_lines", "uuid_case", "login"])
+@pytest.mark.parametrize("trouble", ["clean", *HARMLESS])
 def test_the_trouble_changes_no_conversion(built, trouble):
     assert after_the_ad(built, trouble).tolist() == pytest.approx(expected())
+
+
+@pytest.mark.parametrize("trouble", ["order_lines", "order_lines_without_ids"])
+def test_a_users_past_counts_orders_and_not_their_lines(built, trouble):
+    past = built.query(f"""
+        select sum(repeats) as orders, sum(amount) as amount from {WORK}_int_log_timelines
+        where signal in (select signal from {WORK}_int_log_signals where event_name = '{trouble}')
+            and amount is not null
+        group by user_key, instant
+    """)
+    assert set(past.orders) == {1}
+    assert set(past.amount) == set(CLEAN["outcomes"].value)
 
 
 @pytest.mark.parametrize(("trouble", "slack"), [("refunds", 0), ("refunds_with_own_ids", 0.01)])
@@ -122,8 +133,11 @@ def test_rows_make_their_orders(built, case):
 def test_converters_under_a_new_id_withhold_the_totals(tmp_path):
     project, logs = Project(tmp_path), exports.login(CLEAN)
     del logs["identities"]
-    project.run([exports.STUDY | {"name": "ad", "learner": "logistic"}], **save_logs(project, logs))
+    study = exports.STUDY | {"name": "ad", "learner": "logistic", "user_scores": True}
+    project.run([study], **save_logs(project, logs))
     row = project.row("lift", metric="conversions")
     assert (row.verdict, pd.isna(row.incremental)) == ("warn", True)
+    assert project.table("uplift_curve").empty
+    assert project.table("user_scores").tcvr.notna().any()
     assert "were first seen at their conversion" in row.reason
     assert not project.table("checks").message.str.contains("cookie-|member-").any()

@@ -11,6 +11,7 @@ from tests.staging import Staged, staged_log
 from tests.tables import base_table, study
 
 UUID = "0b7e3a52-9c1f-4d6e-8a20-5f3c7d9e1b44"
+CODES = ["USD", "EUR", "PEN"]
 EVENT = {"event_at": pd.Timestamp("2026-03-01 12:00:07"), "placement": "ad", "outcome": "purchase"}
 
 
@@ -33,6 +34,11 @@ def users(staged):
 )
 def test_letter_case_counts_only_where_ids_use_it(project, ids, people):
     assert users(staged_log(log(project, ids))) == people
+
+
+def test_an_ignored_placeholder_does_not_make_letter_case_count(project):
+    staged = staged_log(log(project, ["AB12", "ab12", "Unknown"]), adlift_ignore_ids=["Unknown"])
+    assert staged["log_lines"].dropna(subset="user_id").user_key.nunique() == 1
 
 
 @pytest.mark.parametrize(
@@ -67,12 +73,23 @@ def test_an_id_belongs_to_one_final_person(project, pairs, people):
         assert "1 of the ids belong to several persons" in staged.problems["ad"]
 
 
-def test_values_in_several_currencies_are_not_added_up(project):
-    orders = log(project, [1, 2], value=[10, 1500], value_usd=10, currency=["USD", "JPY"])
-    with pytest.raises(MistakeError, match='"value" mixes currencies'):
-        staged_log(orders)
-    converted = staged_log(orders | {"columns": {"value": "value_usd"}})
-    assert converted["log_lines"].amount.sum() == 20
+@pytest.fixture
+def orders(project):
+    amounts = dict.fromkeys(["value", "valeur", "spend"], (10, 1500))
+    amounts |= dict.fromkeys(["value_usd", "valueEUR", "Total (PEN)"], 10)
+    table = pd.DataFrame({"user_id": [1, 2], **EVENT, **amounts})
+    return project.save("log", table.merge(pd.DataFrame({"currency": CODES}), how="cross"))
+
+
+@pytest.mark.parametrize("column", ["value", "valeur", "spend"])
+def test_values_in_several_currencies_are_not_added_up(orders, column):
+    with pytest.raises(MistakeError, match=f'"{column}" mixes currencies'):
+        staged_log(orders | {"columns": {"value": column}})
+
+
+@pytest.mark.parametrize("column", ["value_usd", "valueEUR", "Total (PEN)"])
+def test_a_column_that_names_its_currency_is_converted_already(orders, column):
+    assert staged_log(orders | {"columns": {"value": column}})["log_lines"].amount.sum() == 60
 
 
 def table_rows(table, **settings):

@@ -31,7 +31,7 @@
 {% endmacro %}
 
 
-{# Why a user leaves a log study, in the order in which the rules apply. #}
+{# Why a user leaves a log study, in the order in which the rules apply. `held_out` applies after `not_eligible`. #}
 {% macro _log_rules() %}
     {{ return({
         'no_id': 'rows with no user id or a placeholder, each taken for one user',

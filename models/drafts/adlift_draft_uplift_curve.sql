@@ -14,7 +14,7 @@ with scored as (
         on scores.comparison_id = verdicts.comparison_id and scores.measure = verdicts.measure
     inner join {{ ref('adlift', 'adlift_int_terms') }} as terms
         on scores.comparison_id = terms.comparison_id and scores.measure = terms.measure and scores.unit_id = terms.unit_id
-    where verdicts.verdict in ('pass', 'warn')
+    where verdicts.verdict in ('pass', 'warn') and not verdicts.withholds_totals
 ),
 
 totals as (

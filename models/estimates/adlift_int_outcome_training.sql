@@ -1,4 +1,5 @@
--- One row for each outcome model and unit that trains it. A ratio is weighted by its base.
+-- One row for each outcome model and unit that trains it. A ratio is weighted by its base, and
+-- shares its `first_measure`.
 -- Key: comparison_id, measure, unit_id.
 {{ config(materialized='adlift_view') }}
 {% set outcomes = ref('adlift', 'adlift_int_outcomes') %}
@@ -6,6 +7,7 @@
 with rated as (
     select
         outcomes.*,
+        coalesce(plans.base_measure, plans.measure) as first_measure,
         bases.adjusted as base,
         case when plans.base_measure is null and outcomes.adjusted = 0 then plans.zero_rate else plans.nonzero_rate end as training_rate
     from {{ outcomes }} as outcomes
@@ -26,6 +28,7 @@ with rated as (
 select
     rated.comparison_id,
     rated.measure,
+    rated.first_measure,
     rated.is_exposed,
     rated.unit_id,
     rated.cluster_id,

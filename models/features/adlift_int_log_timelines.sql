@@ -42,10 +42,21 @@ logged as (
         user_key,
         known_at,
         repeats,
-        -- At the time, nobody knew of a later refund.
-        case when log_name = 'outcomes' then (amount + refunded) * repeats end as amount
+        null as amount
     from {{ ref('adlift', 'adlift_stg_log_events') }}
-    where log_name <> 'impressions'
+    where log_name not in ('impressions', 'outcomes')
+    union all
+    select
+        events.log_name,
+        events.event_name,
+        events.user_key,
+        events.known_at,
+        {{ adlift._count_of_orders('events.repeats') }} as repeats,
+        -- At the time, nobody knew of a later refund. Rounding hides the order of the sum.
+        round(sum((events.amount + events.refunded) * events.repeats), 9) as amount
+    from {{ ref('adlift', 'adlift_stg_log_events') }} as events
+    where events.log_name = 'outcomes'
+    group by events.log_name, events.event_name, events.user_key, events.known_at
     union all
     select
         'impressions' as log_name,

@@ -10,7 +10,7 @@ models:
     columns:
       - {name: study, description: '{{ doc("adlift_study") }}'}
       - name: step
-        description: "The order in which the rules apply. Step 0 is the input."
+        description: "The order in which the rules apply, except that in logs a holdout is set aside right after the ineligible. Step 0 is the input."
       - name: rule
         description: "Whom this step leaves out."
       - name: users_dropped
@@ -18,7 +18,7 @@ models:
       - name: users_left
         description: "Users left after this rule."
       - name: exposed_dropped
-        description: "The exposed among `users_dropped`."
+        description: "The exposed whom this rule leaves out. In logs some may stay as controls, so this can exceed `users_dropped`."
       - name: exposed_left
         description: "The exposed among `users_left`."
       - {name: run_id, description: '{{ doc("adlift_run_id") }}'}

@@ -13,7 +13,7 @@ models:
       - {name: outcome, description: '{{ doc("adlift_outcome") }}'}
       - {name: metric, description: '{{ doc("adlift_metric") }}'}
       - name: period
-        description: "`before` or `after` the exposure, each one window long."
+        description: "`before` or `after` the exposure, each one window long. Refunds lower only the value after."
       - name: exposed_rate
         description: "The mean outcome of the exposed."
       - name: control_rate

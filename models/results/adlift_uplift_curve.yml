@@ -2,7 +2,7 @@ models:
   - name: adlift_uplift_curve
     description: >
       One row for each study with `user_scores` or `score`, arm, outcome, ranking and twentieth of the target
-      group: what reaching only the best-ranked users would add. A failed study has no rows.
+      group: what reaching only the best-ranked users would add. A study that fails, or whose totals are withheld, has no rows.
     data_tests:
       - adlift.adlift_grain:
           name: adlift_uplift_curve_grain

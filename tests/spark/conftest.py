@@ -3,14 +3,18 @@ from pyspark.sql import SparkSession
 
 from harness.spark import spark_project
 
-QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m"
+QUICK_JVM = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m -XX:MetaspaceSize=1g"
+)
+# Otherwise every sort, join and sum of a few rows takes a page of up to 64 MB.
+TINY_TABLES = "spark.sql.codegen.wholeStage false\nspark.buffer.pageSize 1m\n"
 
 
 @pytest.fixture(scope="session")
 def small_spark(tmp_path_factory):
     """Makes a project on a Spark that is set up for tiny tables, where compiling is the cost."""
     settings = tmp_path_factory.mktemp("spark_settings")
-    (settings / "spark-defaults.conf").write_text("spark.sql.codegen.wholeStage false\n")
+    (settings / "spark-defaults.conf").write_text(TINY_TABLES)
 
     def project(folder, master):
         return spark_project(
@@ -33,6 +37,7 @@ def session(tmp_path_factory):
         "spark.sql.shuffle.partitions": 1,
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("tables")),
         "spark.ui.enabled": False,
+        "spark.buffer.pageSize": "1m",
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")

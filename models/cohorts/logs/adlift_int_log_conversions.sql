@@ -12,16 +12,8 @@ with events as (
         events.occurs_at,
         max(events.known_at) as known_at,
         min(events.event_at) as event_at,
-        -- Rows of one exact moment that have no event_id are the lines of one order.
-        {% set is_line = 'events.slot = 0 and not events.has_event_id' %}
-        {% for name, repeats in {
-            'conversions': 'events.repeats',
-            'conversions_with_amount': 'case when events.amount is not null then events.repeats end',
-        }.items() %}
-            cast(
-                coalesce(sum({{ repeats }}) filter (where not ({{ is_line }})), 0) + coalesce(max({{ repeats }}) filter (where {{ is_line }}), 0) as bigint
-            ) as {{ name }},
-        {% endfor %}
+        {{ adlift._count_of_orders('events.repeats') }} as conversions,
+        {{ adlift._count_of_orders('case when events.amount is not null then events.repeats end') }} as conversions_with_amount,
         coalesce(sum(events.amount * events.repeats), 0) as amount
     from {{ ref('adlift', 'adlift_stg_log_events') }} as events
     inner join {{ ref('adlift', 'adlift_stg_log_names') }} as names

@@ -84,7 +84,7 @@ def fit_network_scores(training: pa.Table, seed: int) -> tuple[NetworkScores, Qu
         # A handful of users can all fall in one fold.
         own = _take(examples, rows) if len(rows) else examples
         network = Network(own, *reader.sizes, jax.random.key(seed))
-        order = np.random.default_rng(abs(seed)).permutation(len(own.exposed))
+        order = np.random.default_rng(seed).permutation(len(own.exposed))
         trained: Network = train(network, own, np.resize(order, (STEPS, BATCH_UNITS)))
         return trained
 

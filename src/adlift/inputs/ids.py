@@ -62,12 +62,12 @@ class LetterCase:
         return sql.hash([user])
 
 
-def examine(opened: Input, column: Column) -> LetterCase:
+def examine(opened: Input, column: Column, ignored: list[str]) -> LetterCase:
     """Raises if the ids have lost digits."""
     if column.type in _EXACT_BELOW:
         has_capitals = has_small = "false"
     elif column.type == "text":
-        text = opened.text(column)
+        text = user_id(opened, column, ignored)
         has_capitals, has_small = f"{text} <> lower({text})", f"{text} <> upper({text})"
     else:
         return LetterCase()

@@ -1,6 +1,7 @@
 """An event log's rows, with the columns that all logs share."""
 
 import datetime as dt
+import re
 
 from adlift.inputs import ids
 from adlift.inputs.attributes import Use, described
@@ -20,6 +21,8 @@ LOGS = {
 # Outside these, an epoch time was read in the wrong unit, or stands for a missing one.
 EARLIEST, LATEST = (dt.datetime(year, 1, 1, tzinfo=dt.UTC) for year in (1980, 2200))
 CURRENCY_COLUMNS = ("currency", "currency_code")
+# Of a name such as value_usd or valueUSD.
+_WORD = "[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 
 
 class EventLog:
@@ -125,7 +128,8 @@ def _refuse_mixed_currencies(opened: Input, amount: Column, number: str) -> None
                 where {number} <> 0 and {code} is not null order by 1 limit 200
             """)
             codes = [row["code"] for row in rows]
-            if len(codes) > 1 and not any(each in amount.origin.upper() for each in codes):
+            words = {word.upper() for word in re.findall(_WORD, amount.origin)}
+            if len(codes) > 1 and words.isdisjoint(codes):
                 raise opened.mistake(
                     f'the column "{amount.origin}" mixes currencies, as "{name}" shows: '
                     f"{', '.join(codes[:5])}; convert it with columns: {{{amount.name}: {{sql: "

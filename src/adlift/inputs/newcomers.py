@@ -37,7 +37,7 @@ class Newcomers:
         self._opened, self._seed = opened, study.seed
 
         user = opened.column("user_id", study.user_id)
-        ids.examine(opened, user)
+        ids.examine(opened, user, ignored_ids)
         self._user = ids.user_id(opened, user, ignored_ids)
         item = opened.column("item", study.item) if study.item else None
         self._item = opened.label(item) if item else opened.sql.text(None)

@@ -25,7 +25,8 @@ class People:
             columns += [
                 (identities, required(identities, each)) for each in ("user_id", "person_id")
             ]
-        self._case = reduce(or_, (ids.examine(*each) for each in columns), ids.LetterCase())
+        cases = (ids.examine(opened, column, ignored) for opened, column in columns)
+        self._case = reduce(or_, cases, ids.LetterCase())
         self._persons = self._checked_persons(identities) if identities else None
 
     def keyed(self, opened: Input, selected: str, condition: str = "true") -> str:

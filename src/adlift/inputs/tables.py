@@ -52,7 +52,7 @@ class StudyTable:
             if role != "exposure" or not study.exposed:
                 _check_numeric(opened, roles[column.key], readings[column.key])
         if study.is_scored or study.score:
-            ids.examine(opened, self._named["user_id"])
+            ids.examine(opened, self._named["user_id"], ignored_ids)
 
         self._uses = [
             *as_features(

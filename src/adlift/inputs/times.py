@@ -65,7 +65,7 @@ def read_times(opened: Input, column: Column) -> Times:
     )
     if not suffixes:
         return times
-    zoned = f"make_timestamptz({instant_of(opened, times, time, suffix)})"
+    zoned = opened.sql.epoch_readers[2].format(instant_of(opened, times, time, suffix))
     return replace(times, natural=text if unclear else zoned)
 
 

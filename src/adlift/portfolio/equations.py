@@ -55,7 +55,7 @@ class Equations:
 
     def _anyway(self, batch: Matrices) -> Floats:
         """Of each conversion, what would have happened without any impression."""
-        return np.asarray(batch.whole.amount * np.exp(-batch.impressions @ self.effects))
+        return np.asarray(batch.whole.amount * np.exp(-(batch.impressions @ self.effects)))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ class Increments:
     def __init__(self, conversions: Conversions, effects: Floats, users: int) -> None:
         during, later = conversions.during, conversions.later
         lift = during @ effects
-        kept = conversions.amount * np.exp(-later @ effects)
+        kept = conversions.amount * np.exp(-(later @ effects))
         # Of a conversion, 1 - exp(-lift) is added: `rate` for each unit of lift.
         rate = exprel(-lift)
         is_flat = np.abs(lift) < 1e-6

@@ -50,10 +50,8 @@ def run_beside(
         published = DuckDB(session, tell).query("from main_adlift_work.adlift_int_publication")
         _restore_hashes(session, run)
         results = {row["result"]: _rows(session, row["relation"]) for row in published}
-        refreshed = {study.name for study in run.settings.refreshed}
-        kept = [name for name in run.study_ids if name not in refreshed]
         with remote.explaining(f"publishing to {remote} failed, and no result is half replaced"):
-            publish(remote, results, HISTORY, kept, dbt.scratch)
+            publish(remote, results, HISTORY, run.kept, dbt.scratch)
         _export(remote, [row for row in published if row["export_folder"]])
         return read_remote(remote, shown)
 

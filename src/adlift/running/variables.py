@@ -9,9 +9,9 @@ import yaml
 from jinja2 import TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from adlift.mistakes import MistakeError, suggestion
+from adlift.mistakes import MistakeError
 from adlift.settings import Settings
-from adlift.staging.invocation import Invocation
+from adlift.staging.invocation import Invocation, refuse_unknown_vars
 from adlift.terminal import one_line
 
 Variables = dict[str, Any]
@@ -21,10 +21,7 @@ def read_variables(file: Path, project: Path | None, overrides: str | None) -> V
     """`overrides` is --vars. It wins over the file, and the file over the project's vars."""
     given = _read(file) | _parsed("--vars", overrides or "")
     variables = (_of_project(project) if project else {}) | given
-    for name in filter(_is_ours, given):
-        if name not in Settings.model_fields:
-            problem = f'unknown var "{name}"{suggestion(name, Settings.model_fields)}'
-            raise MistakeError(str(file), problem)
+    refuse_unknown_vars(str(file), filter(_is_ours, given))
     if variables.get("adlift_studies") is None:
         problem = 'it has no "adlift_studies"; `adlift init FILE` writes a file to start from'
         raise MistakeError(str(file), problem)

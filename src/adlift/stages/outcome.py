@@ -5,17 +5,19 @@ That is fitted on the converters alone. All of a comparison's models share one e
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from adlift.arrays import Floats
 from adlift.crossfit import CrossFit, Training
 from adlift.encoding import Encoder
 from adlift.families import FAMILIES
 from adlift.stages import stored_models
-from adlift.warehouse import Relation, Warehouse
+from adlift.warehouse import Relation, Row, Warehouse
 
 KEY = ("comparison_id", "measure", "is_exposed")
 SCHEMA = pa.schema(
@@ -40,12 +42,10 @@ def fit(
     # Uneven weights magnify the outcome model's noise too.
     repeats = {row["comparison_id"]: row["repeats"] for row in warehouse.rows(propensity_models)}
     fitted, encoders = [], dict[int, Encoder]()
-    for plan in sorted(warehouse.rows(plans), key=itemgetter(*KEY)):
+    for plan, units in _with_units(warehouse, plans, training):
         key, comparison_id = {column: plan[column] for column in KEY}, plan["comparison_id"]
         side = "exposed" if plan["is_exposed"] else "control"
-        rows = Training(
-            warehouse.read(training, **key), FAMILIES[plan["family"]], encoders.get(comparison_id)
-        )
+        rows = Training(units, FAMILIES[plan["family"]], encoders.get(comparison_id))
         encoders = {comparison_id: rows.encoder}
         row = stored_models.fit_row(
             warehouse,
@@ -56,6 +56,23 @@ def fit(
         )
         fitted.append(row | key | {"base_measure": plan["base_measure"]})
     return warehouse.write(fitted, stored_models.SCHEMA)
+
+
+def _with_units(
+    warehouse: Warehouse, plans: Relation, training: Relation
+) -> Iterator[tuple[Row, pa.Table]]:
+    """Each read joins a comparison's features, so a measure and its ratios share one."""
+    together: dict[tuple[int, int, bool], list[Row]] = defaultdict(list)
+    for plan in sorted(warehouse.rows(plans), key=itemgetter(*KEY)):
+        first = plan["base_measure"] or plan["measure"]
+        together[plan["comparison_id"], first, plan["is_exposed"]].append(plan)
+    for (comparison_id, first, is_exposed), own in together.items():
+        units = warehouse.read(
+            training, comparison_id=comparison_id, first_measure=first, is_exposed=is_exposed
+        )
+        for plan in own:
+            is_own = pc.equal(units["measure"], plan["measure"])
+            yield plan, units if len(own) == 1 else units.filter(is_own)
 
 
 def score(warehouse: Warehouse, models: Relation, units: Relation) -> Relation:

@@ -40,7 +40,7 @@ def fit_row(
     comparison: Row,
     name: str,
     training: Training,
-    repeats: int | None = None,
+    repeats: int | None,
 ) -> Row:
     report_fit(warehouse, comparison, name, len(training.target))
     learner = comparison["learner"]

@@ -1,5 +1,6 @@
 """What dbt was asked to do, as adlift_stg_vars hands it over."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,13 @@ from adlift.mistakes import MistakeError, suggestion
 from adlift.settings import Settings, read_settings
 from adlift.settings.demo import demo_vars
 from adlift.settings.values import as_list
+
+
+def refuse_unknown_vars(place: str, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in Settings.model_fields:
+            problem = f'unknown var "{name}"{suggestion(name, Settings.model_fields)}'
+            raise MistakeError(place, problem)
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,7 @@ class Invocation:
 
     @cached_property
     def settings(self) -> Settings:
-        for name in self.variables:
-            if name not in Settings.model_fields:
-                problem = f'unknown var "{name}"{suggestion(name, Settings.model_fields)}'
-                raise MistakeError("--vars", problem)
+        refuse_unknown_vars("--vars", self.variables)
         return read_settings(self.given)
 
     @cached_property
@@ -49,6 +54,12 @@ class Invocation:
             ids[study.name] = count
             count += study.most_comparisons
         return ids
+
+    @property
+    def kept(self) -> list[str]:
+        """The studies whose published rows stay as they are."""
+        refreshed = {study.name for study in self.settings.refreshed}
+        return [name for name in self.study_ids if name not in refreshed]
 
     @property
     def mode(self) -> str:

@@ -167,7 +167,7 @@ def _run(run: Invocation) -> Row:
         "home": run.home,
         "mode": run.mode,
         "refreshed": json.dumps(refreshed),
-        "kept": json.dumps([name for name in run.study_ids if name not in refreshed]),
+        "kept": json.dumps(run.kept),
         "export_folder": export.path if export and run.mode != "trial" else None,
         "unexported": json.dumps(
             [f"adlift_{name}" for name in USER_LEVEL if not getattr(export, name, False)]

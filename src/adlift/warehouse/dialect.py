@@ -9,7 +9,7 @@ from typing import Any
 
 class Dialect(ABC):
     epoch_readers: tuple[str, ...]
-    """For a message: what reads an epoch time in seconds, milliseconds and so on."""
+    """What reads an epoch time in seconds, milliseconds, microseconds and nanoseconds."""
 
     def text(self, value: object) -> str:
         return "cast(null as string)" if value is None else self._quoted(str(value))

@@ -61,6 +61,12 @@ def order_lines(logs: Logs) -> Logs:
     return logs | {"outcomes": pd.concat(lines)}
 
 
+def order_lines_without_ids(logs: Logs) -> Logs:
+    orders = logs["outcomes"].drop(columns="event_id")
+    lines = (orders.assign(value=orders["value"] * tenths / 10) for tenths in (6, 3, 1))
+    return logs | {"outcomes": pd.concat(lines)}
+
+
 def uuid_case(logs: Logs) -> Logs:
     """One app writes its UUIDs in capitals."""
     spelled = _with_ids(logs, lambda log: log["user_id"].map(_uuid))
