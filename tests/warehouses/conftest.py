@@ -28,7 +28,7 @@ def emulator(name, *arguments):
     launcher = Path(__file__).with_name(f"{name}_emulator.py")
     with subprocess.Popen([python, launcher, *arguments, "--port", str(address[1])]) as process:
         try:
-            for _ in range(600):
+            for _ in range(3000):
                 with socket.socket() as client:
                     if client.connect_ex(address) == 0 or process.poll() is not None:
                         break
