@@ -62,6 +62,13 @@ def test_other_formats_are_read(session, tmp_path, suffix):
     assert (len(rows), rows.is_converter.sum()) == (100, 20)
 
 
+def test_the_users_sql_sees_a_workbooks_zoned_times_as_instants(session, tmp_path):
+    seen = ["2026-03-01 12:00:00+02:00"] * 60 + ["2026-03-01 12:00:00Z"] * 40
+    base_table()[:100].assign(seen=seen).to_excel(tmp_path / "users.xlsx")
+    table = {"path": str(tmp_path / "users.xlsx"), "where": "seen < timestamp '2026-03-01 11:00'"}
+    assert len(Staged([study("a", table)], session, "default")["table_rows"]) == 60
+
+
 def test_failing_sql_stops_only_its_study(session, project):
     table = project.save("base", base_table())
     conditions = {"unbound": "agee > 3", "failing": "raise_error(segment) is null", "good": None}
