@@ -15,6 +15,7 @@ from adlift.user_project import UserProject
 from harness.project import DBT, ROOT
 
 TABLES = ["customers", "users", "activity", "impressions", "outcomes", "audiences", "missing"]
+AS_USERS_HAVE_IT = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Shop:
@@ -37,7 +38,7 @@ class Shop:
         return subprocess.Popen(
             [DBT.with_name(program), *arguments],
             cwd=self.folder,
-            env=os.environ | {"TMPDIR": str(self.temporary)} | environment,
+            env=os.environ | {"TMPDIR": str(self.temporary), **AS_USERS_HAVE_IT} | environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

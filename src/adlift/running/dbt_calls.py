@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -54,9 +55,12 @@ class Dbt:
         """The number of models that were run."""
         from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
+        # dbt imports each Python model from a temporary file, and leaves its bytecode behind.
+        usual, tempfile.tempdir = tempfile.tempdir, str(self.scratch)
         try:
             return len(self._call(["run", *arguments], variables).results)
         finally:
+            tempfile.tempdir = usual
             # dbt would hold the file until the process ends.
             DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call, unused-ignore]
 
