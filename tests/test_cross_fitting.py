@@ -102,6 +102,20 @@ def test_a_folds_own_targets_do_not_reach_its_predictions():
     assert np.abs(before - after)[~in_fold].mean() > 0.1
 
 
+@pytest.mark.parametrize("learner", sorted(LEARNERS.keys() - {"gci"}))
+def test_a_units_prediction_does_not_depend_on_its_batch(learner):
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal((2000, 15))
+    target = 1.0 * (rng.random(2000) < expit(numbers.sum(axis=1) / 3))
+    table = units(rng, numbers, rng.integers(0, 4, (2000, 1)).astype(str), target)
+    model, _ = cross_fit(table, BINARY, LEARNERS[learner], 0)
+    together = model.predict(table)
+    for size in (1, 2, 7, 33):
+        np.testing.assert_allclose(
+            model.predict(table[5 : 5 + size]), together[5 : 5 + size], 1e-13
+        )
+
+
 @pytest.mark.parametrize("bots", [0, 8])
 def test_an_amount_is_followed_into_the_tail_of_a_feature(bots):
     rng = np.random.default_rng(0)

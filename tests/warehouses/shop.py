@@ -88,8 +88,8 @@ class Shop:
 RESULTS = sorted(path.stem for path in (ROOT / "models/results").glob("*.sql"))
 
 
-def assert_same_results(found, expected, tolerance=1e-9):
-    """In every table and column but those that tell runs apart."""
+def assert_same_results(found, expected):
+    """To 1e-9, in every table and column but those that tell runs apart."""
     assert expected["adlift_lift"]["amplifier"].null_count < len(expected["adlift_lift"])
     for name in RESULTS:
         frames = []
@@ -98,6 +98,4 @@ def assert_same_results(found, expected, tolerance=1e-9):
             frame = frame.drop(columns=["run_id", "run_at", "settings_hash"], errors="ignore")
             keys = frame.select_dtypes(exclude="float").join(frame.select_dtypes("float").round(6))
             frames.append(frame.loc[keys.sort_values(list(keys)).index].reset_index(drop=True))
-        pd.testing.assert_frame_equal(
-            *frames, check_dtype=False, rtol=tolerance, atol=tolerance, obj=name
-        )
+        pd.testing.assert_frame_equal(*frames, check_dtype=False, rtol=1e-9, atol=1e-9, obj=name)

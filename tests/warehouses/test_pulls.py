@@ -80,5 +80,4 @@ def test_the_stores_portfolio_equals_the_run_on_files(postgres, tmp_path):
         if var != "adlift_studies":
             in_warehouse[var] = postgres.load(var.removeprefix("adlift_"), relation["path"])
     postgres.run(in_warehouse)
-    # A portfolio's values can differ between runs in the ninth digit.
-    assert_same_results(postgres.results(), postgres.run_on_files(on_files), tolerance=1e-7)
+    assert_same_results(postgres.results(), postgres.run_on_files(on_files))

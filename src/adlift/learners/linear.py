@@ -43,9 +43,17 @@ class Linear:
         dense, levels = self.coefficients[:width].astype(np.float32), self.coefficients[width:]
         score: Floats = levels[self.basis.level_columns(features)].sum(axis=0)
         for units in features.blocks():
-            # Not BLAS, whose rounding of a unit depends on its place in the batch.
-            score[units] += np.einsum("c,cu->u", dense, self.basis.columns(features[units]))
+            score[units] += _unit_sums(dense, self.basis.columns(features[units]))
         return score
+
+
+def _unit_sums(coefficients: Floats, columns: Floats) -> Floats:
+    """Rounded alike wherever a unit stands in its batch, which the engine decides anew each run.
+    BLAS would not, and NumPy adds up a lone unit in another order."""
+    units = columns.shape[1]
+    several = columns if units > 1 else columns.repeat(2, axis=1)
+    sums: Floats = np.einsum("c,cu->u", coefficients, several)
+    return sums[:units]
 
 
 def fit_linear(sample: Sample) -> tuple[Linear, Floats]:
