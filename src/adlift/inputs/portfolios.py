@@ -4,12 +4,12 @@ import datetime as dt
 
 import pandas as pd
 
+from adlift.arms import ALL, OTHER
 from adlift.inputs.columns import fits
 from adlift.inputs.lookout import Lookout
 from adlift.logs.calendar import Calendar
 from adlift.mistakes import MistakeError, suggestion
 from adlift.settings import LogStudy
-from adlift.settings.studies import ALL, OTHER
 from adlift.settings.values import LIMITS, check_limit
 from adlift.warehouse import Row
 

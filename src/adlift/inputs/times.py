@@ -65,7 +65,7 @@ def read_times(opened: Input, column: Column) -> Times:
     )
     if not suffixes:
         return times
-    zoned = opened.sql.epoch_readers[2].format(instant_of(opened, times, time, suffix))
+    zoned = opened.sql.epoch_readers["microseconds"].format(instant_of(opened, times, time, suffix))
     return replace(times, natural=text if unclear else zoned)
 
 
@@ -193,9 +193,9 @@ def _refuse(opened: Input, column: Column, example: str) -> None:
         )
     theirs = column.origin or "your_column"
     theirs = theirs if re.fullmatch(r"\w+", theirs) else opened.sql.identifier(theirs)
-    unit = (len(digits[1]) - 9) // 3
+    unit = _UNITS[(len(digits[1]) - 9) // 3]
     reader = opened.sql.epoch_readers[unit].format(theirs)
     raise opened.mistake(
         f'the column "{column.name}" holds numbers such as {example}, which look like epoch '
-        f"{_UNITS[unit]}; write columns: {{{column.name}: {{sql: {reader}}}}}"
+        f"{unit}; write columns: {{{column.name}: {{sql: {reader}}}}}"
     )

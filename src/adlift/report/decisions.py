@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from adlift.arms import ALL
 from adlift.report.results import Row
-from adlift.report.studies import TOTAL, Outcome, Study, grouped, is_believed
+from adlift.report.studies import Outcome, Study, grouped, is_believed
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Ranking:
 
     @cached_property
     def total(self) -> Row | None:
-        totals = (row for row in self.lifts if row["kind"] == "portfolio" and row["arm"] == TOTAL)
+        totals = (row for row in self.lifts if row["kind"] == "portfolio" and row["arm"] == ALL)
         return next(totals, None)
 
     @cached_property
@@ -96,7 +97,7 @@ def rankings(study: Study) -> list[Ranking]:
 def unranked(study: Study) -> list[Outcome]:
     """What no ranking speaks of. A portfolio's other outcomes are given for its whole."""
     ranked = {ranking.first["outcome"] for ranking in rankings(study)}
-    arms = [arm for arm in study.arms if arm.name == TOTAL or not study.is_portfolio]
+    arms = [arm for arm in study.arms if arm.name == ALL or not study.is_portfolio]
     return [outcome for arm in arms for outcome in arm.outcomes if outcome.name not in ranked]
 
 

@@ -9,6 +9,7 @@ from joblib import Parallel, cpu_count, delayed
 from markupsafe import Markup
 
 from adlift import __version__
+from adlift.arms import ALL
 from adlift.report import advice, canvas, charts, decisions, studies, wording
 from adlift.report.studies import Study
 
@@ -68,7 +69,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(charts=charts, say=wording, limits=LIMITS, colours=canvas.COLOURS)
-    environment.globals.update(advice=advice, decisions=decisions, TOTAL=studies.TOTAL)
+    environment.globals.update(advice=advice, decisions=decisions, ALL=ALL)
     environment.filters.update(
         grouped=studies.grouped,
         ordered=studies.ordered,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from adlift.arms import ALL, OTHER
 from adlift.mistakes import suggestion
 from adlift.report.results import Results, Row
 from adlift.terminal import CommandError
@@ -34,7 +35,6 @@ TABLES = (
 METRICS = ("converters", "conversions", "value")
 BY_SEVERITY = ("fail", "not_estimable", "warn", "not_evaluated", "pass")
 SMALLEST_NAMED_SEGMENT = 50
-TOTAL, POOLED = "(all)", "(other)"
 _NOT_IN_FIRST_RELEASE = dict.fromkeys(
     [
         "window_days",
@@ -185,7 +185,7 @@ class Study(_Part):
     @cached_property
     def arms(self) -> list[Arm]:
         arms = [Arm(*part) for part in self.split("arm")]
-        return sorted(arms, key=lambda arm: {TOTAL: -1, POOLED: 1}.get(arm.name, 0))
+        return sorted(arms, key=lambda arm: {ALL: -1, OTHER: 1}.get(arm.name, 0))
 
     @cached_property
     def lifts(self) -> list[Row]:
@@ -201,7 +201,7 @@ class Study(_Part):
     def largest(self, most: int) -> list[str]:
         """The names of the placements with a figure that cost most, or else served most."""
         rows = sorted(
-            (row for row in self.lifts if is_believed(row) and row["arm"] != TOTAL),
+            (row for row in self.lifts if is_believed(row) and row["arm"] != ALL),
             key=lambda row: (-(row["spend"] or 0), -(row["impressions"] or 0)),
         )
         return list(dict.fromkeys(row["arm"] for row in rows))[:most]

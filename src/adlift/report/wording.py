@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from adlift.arms import ALL, OTHER
 from adlift.report.results import Row
-from adlift.report.studies import POOLED, TOTAL, is_believed
+from adlift.report.studies import is_believed
 
 MISSING = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
@@ -32,7 +33,7 @@ _CHECKS = {
     "stability": "steadiness of the estimate",
 }
 _SIGNS = {None: "", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
-_GROUPS_OF_ARMS = {TOTAL: "all placements together", POOLED: "the smaller placements"}
+_GROUPS_OF_ARMS = {ALL: "all placements together", OTHER: "the smaller placements"}
 _INPUTS = {
     "activity": "the activity log",
     "impressions": "the log of impressions",

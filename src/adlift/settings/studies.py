@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from adlift.arms import ALL
 from adlift.mistakes import suggestion
 from adlift.settings.relations import Relation
 from adlift.settings.values import (
@@ -35,7 +36,6 @@ _KEYS_OF_KINDS = {
     "synergy": ["placement", "outcomes", "on_top_of"],
     "audience_expansion": ["placement", "audience"],
 }
-ALL, OTHER = "(all)", "(other)"
 """The arms of a portfolio that are no single placement."""
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arms import ALL
 from adlift.arrays import Flags, Floats
 from adlift.simulation import timeline
 from adlift.simulation.timeline import DAY, HOUR, MONTH, MONTH_DAYS, WINDOW_DAYS
@@ -114,7 +115,7 @@ def build(site: Site, users: int, seed: int) -> World:
         ),
         "outcomes": pd.concat(bought),
     }
-    truth = {name: added([name]) for name in shown} | {"(all)": added([*shown])}
+    truth = {name: added([name]) for name in shown} | {ALL: added([*shown])}
     return World([tables], truth, [timeline.portfolio_study(["age"])])
 
 

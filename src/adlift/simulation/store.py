@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from adlift.arms import ALL
 from adlift.arrays import Flags, Floats, Integers
 from adlift.simulation import timeline
 from adlift.simulation.timeline import DAY, HOUR, MONTH, MONTH_DAYS
@@ -56,7 +57,7 @@ def build(strength: float, has_smart_bidding: bool, users: int, seed: int) -> Wo
     study = timeline.portfolio_study(["age"])
     if has_smart_bidding:
         study |= {"holdout": {"smart_bidding": "holdout"}, "holdout_share": HOLDOUT_SHARE}
-    truth = {name: added([name]) for name in placements} | {"(all)": added(placements)}
+    truth = {name: added([name]) for name in placements} | {ALL: added(placements)}
     return World([tables], truth, [study])
 
 

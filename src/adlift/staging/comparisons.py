@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from adlift.arms import ALL
 from adlift.inputs.portfolios import Portfolio
 from adlift.settings import LogStudy, Study, TableStudy
-from adlift.settings.studies import ALL, Arm
+from adlift.settings.studies import Arm
 
 Design = Literal["exposure", "impressions", "total", "experiment"]
 

@@ -3,12 +3,12 @@
 import json
 
 from adlift import __version__
+from adlift.arms import ALL, OTHER
 from adlift.checks.catalogue import CHECKS
 from adlift.inputs.logs import LOGS
 from adlift.inputs.portfolios import Portfolio
 from adlift.settings import LogStudy
 from adlift.settings.fingerprint import settings_hash
-from adlift.settings.studies import ALL, OTHER
 from adlift.settings.whole import USER_LEVEL
 from adlift.staging.comparisons import Comparison, comparisons_of
 from adlift.staging.invocation import Invocation

@@ -4,12 +4,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 
 class Dialect(ABC):
-    epoch_readers: tuple[str, ...]
-    """What reads an epoch time in seconds, milliseconds, microseconds and nanoseconds."""
+    epoch_readers: ClassVar[dict[str, str]]
+    """What reads an epoch time, by its unit."""
 
     def text(self, value: object) -> str:
         return "cast(null as string)" if value is None else self._quoted(str(value))
@@ -93,12 +93,12 @@ class Dialect(ABC):
 
 
 class DuckDBDialect(Dialect):
-    epoch_readers = (
-        "to_timestamp({})",
-        "make_timestamptz({} * 1000)",
-        "make_timestamptz({})",
-        "make_timestamptz({} // 1000)",
-    )
+    epoch_readers: ClassVar = {
+        "seconds": "to_timestamp({})",
+        "milliseconds": "make_timestamptz({} * 1000)",
+        "microseconds": "make_timestamptz({})",
+        "nanoseconds": "make_timestamptz({} // 1000)",
+    }
 
     def _quoted(self, text: str) -> str:
         return "'" + text.replace("'", "''") + "'"
@@ -149,12 +149,12 @@ class DuckDBDialect(Dialect):
 class SparkDialect(Dialect):
     """The adapter keeps the session's zone at UTC, so a timestamp reads as the clocks of UTC."""
 
-    epoch_readers = (
-        "timestamp_seconds({})",
-        "timestamp_millis({})",
-        "timestamp_micros({})",
-        "timestamp_micros({} div 1000)",
-    )
+    epoch_readers: ClassVar = {
+        "seconds": "timestamp_seconds({})",
+        "milliseconds": "timestamp_millis({})",
+        "microseconds": "timestamp_micros({})",
+        "nanoseconds": "timestamp_micros({} div 1000)",
+    }
 
     def _quoted(self, text: str) -> str:
         # ${...} would be replaced by a setting or an environment variable.

@@ -1,0 +1,3 @@
+"""The arms of a portfolio that are no single placement."""
+
+ALL, OTHER = "(all)", "(other)"
