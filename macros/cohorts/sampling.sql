@@ -22,6 +22,12 @@
 {% endmacro %}
 
 
+{# A user of the logs, as folds and standard errors know them. #}
+{% macro _cluster_id(comparison, user) %}
+    {{ return(adlift._hash([comparison ~ '.seed', user ~ '.user_key'])) }}
+{% endmacro %}
+
+
 {# How many events a comparison is worth: its relative variance is about one over this. #}
 {% macro _information(exposed_converters, control_converters) -%}
     (1e0 * {{ exposed_converters }} * {{ control_converters }} / greatest({{ exposed_converters }} + {{ control_converters }}, 1))

@@ -89,9 +89,11 @@
 
 {# The value of a measure, from a row of `_window_totals`. #}
 {% macro _measure_value(metric, totals) -%}
-    case {{ metric }}
-        when 'value' then {{ totals }}.amount
-        when 'conversions' then {{ totals }}.conversions
-        else {{ totals }}.first_weight
-    end
+    case when {{ metric }} in ('value', 'conversions') then {{ adlift._amount(metric, totals) }} else {{ totals }}.first_weight end
+{%- endmacro %}
+
+
+{# What a row of conversions adds to a metric that sums them. #}
+{% macro _amount(metric, conversions) -%}
+    case when {{ metric }} = 'value' then {{ conversions }}.amount else {{ conversions }}.conversions end
 {%- endmacro %}

@@ -13,7 +13,7 @@ with effects as (
         {{ adlift._leading(['study_id', 'user_key', 'occurs_at', 'event_at', 'comparison_id', 'outcome'], 'links') }}
         measures.measure,
         measures.metric,
-        max(case when measures.metric = 'value' then links.amount else links.conversions end) as amount,
+        max({{ adlift._amount('measures.metric', 'links') }}) as amount,
         sum(links.during) as impressions,
         sum(links.during * cells.log_amplifier) as during,
         sum(links.later * cells.log_amplifier) as later

@@ -18,14 +18,7 @@ with scored as (
 ),
 
 totals as (
-    select
-        comparison_id,
-        measure,
-        sum(target_weight) as target_weight,
-        sum(weight) filter (where is_exposed) as exposed_weight,
-        sum(weight) filter (where not is_exposed) as control_weight
-    from scored
-    group by comparison_id, measure
+    {{ adlift._arm_sums('scored') }}
 ),
 
 -- Each unit's part of the doubly robust increment, so that a curve ends at the study's own.
@@ -39,10 +32,10 @@ gains as (
         scored.tcvr,
         scored.cvr,
         scored.target_weight,
-        {% for arm, in_arm in {'exposed': 'scored.is_exposed', 'control': 'not scored.is_exposed'}.items() %}
+        {% for arm, in_arm in adlift._arms().items() %}
             {{ '-' if not loop.first }} {{ adlift._robust_term(
                 'scored.adjusted', in_arm, 'scored.' ~ arm ~ '_prediction',
-                'scored.weight * totals.target_weight / nullif(totals.' ~ arm ~ '_weight, 0)', 'scored.target_weight',
+                'scored.weight * totals.target_weight / totals.' ~ arm ~ '_weight', 'scored.target_weight',
             ) }}
         {% endfor %} as gain
     from scored

@@ -1,7 +1,9 @@
 -- One row for each outcome model to fit: a comparison, a measure and a side, with the shares of its
 -- zero and non-zero rows to train on. One with a `base_measure` fits its ratio to that, on the non-zero rows.
+-- `first_measure` is that, or else its own.
 -- Key: comparison_id, measure, is_exposed.
 {% set sampling = adlift._sampling() %}
+{% set first_measure = 'coalesce(case when tallies.converters > 0 then main.measure end, tallies.measure)' %}
 
 with tallies as (
     select
@@ -20,7 +22,8 @@ select
     measures.outcome,
     measures.metric,
     measures.family,
-    case when tallies.converters > 0 then nullif(main.measure, tallies.measure) end as base_measure,
+    {{ first_measure }} as first_measure,
+    nullif({{ first_measure }}, tallies.measure) as base_measure,
     least(1e0, arms.outcome_training_rows / greatest(max(tallies.converters) over (
         partition by tallies.comparison_id, measures.outcome, tallies.is_exposed
     ), 1)) as nonzero_rate,

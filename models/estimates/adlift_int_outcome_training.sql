@@ -7,7 +7,7 @@
 with rated as (
     select
         outcomes.*,
-        coalesce(plans.base_measure, plans.measure) as first_measure,
+        plans.first_measure,
         bases.adjusted as base,
         case when plans.base_measure is null and outcomes.adjusted = 0 then plans.zero_rate else plans.nonzero_rate end as training_rate
     from {{ outcomes }} as outcomes

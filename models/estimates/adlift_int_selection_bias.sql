@@ -4,7 +4,7 @@
 -- Key: comparison_id, measure.
 {{ config(materialized='adlift_view') }}
 {% set terms = ref('adlift', 'adlift_int_terms') %}
-{% set arms = {'exposed': 'is_exposed', 'control': 'not is_exposed'} %}
+{% set arms = adlift._arms() %}
 
 with pairs as (
     select
@@ -27,17 +27,7 @@ with pairs as (
 ),
 
 sums as (
-    select
-        comparison_id,
-        measure,
-        {% for arm, in_arm in arms.items() %}
-            sum(backscale) filter (where {{ in_arm }}) as {{ arm }}_units,
-            nullif(sum(weight) filter (where {{ in_arm }}), 0) as {{ arm }}_weight,
-            sum(target_weight * {{ arm }}_prediction) / nullif(sum(target_weight), 0) as {{ arm }}_prediction,
-        {% endfor %}
-        nullif(sum(target_weight), 0) as target_weight
-    from {{ terms }}
-    group by comparison_id, measure
+    {{ adlift._arm_sums(terms) }}
 ),
 
 influences as (
@@ -45,16 +35,11 @@ influences as (
         terms.comparison_id,
         terms.measure,
         sum(
-            {% for arm in arms %}
-                {% set in_arm = 'case when terms.is_exposed = ' ~ ('true' if loop.first else 'false') ~ ' then 1 else 0 end' %}
+            {% for arm, in_arm in arms.items() %}
                 {{ '-' if not loop.first }} (
-                    {{ in_arm }} * terms.backscale * (terms.observed - pairs.naive_{{ arm }}) / sums.{{ arm }}_units
+                    case when {{ in_arm }} then 1 else 0 end * terms.backscale * (terms.observed - pairs.naive_{{ arm }}) / sums.{{ arm }}_units
                     / case when pairs.is_ratio then pairs.naive_{{ arm }} else 1 end
-                    - {{ adlift._robust_term(
-                        'terms.adjusted', arms[arm], 'terms.' ~ arm ~ '_prediction', 'terms.weight / sums.' ~ arm ~ '_weight',
-                        'terms.target_weight / sums.target_weight', 'sums.' ~ arm ~ '_prediction',
-                        '(pairs.adjusted_' ~ arm ~ ' - sums.' ~ arm ~ '_prediction)',
-                    ) }} / case when pairs.is_ratio then pairs.adjusted_{{ arm }} else 1 end
+                    - {{ adlift._influence(arm) }} / case when pairs.is_ratio then pairs.adjusted_{{ arm }} else 1 end
                 )
             {% endfor %}
         ) as influence

@@ -36,7 +36,7 @@ with tables as (
 
 {% if adlift._is_needed('log') %}
     {% set day, periods = adlift._duration(days=1), ref('adlift', 'adlift_int_log_periods') %}
-    {% set amount = "case when measures.metric = 'value' then conversions.amount else conversions.conversions end" %}
+    {% set amount = adlift._amount('measures.metric', 'conversions') %}
     -- A holdout from a mailing is drawn from its list. Any other must be drawn before anyone knows who will come.
     , mailings as ( -- noqa: LT04
         select

@@ -40,7 +40,7 @@ scored_ids as (
 select
     chances.comparison_id,
     chances.unit_id,
-    {{ adlift._hash(['periods.seed', 'chances.user_key']) }} as cluster_id,
+    {{ adlift._cluster_id('periods', 'chances') }} as cluster_id,
     chances.draw,
     chances.is_exposed,
     chances.is_counted,

@@ -64,15 +64,16 @@ def _with_units(
     """Each read joins a comparison's features, so a measure and its ratios share one."""
     together: dict[tuple[int, int, bool], list[Row]] = defaultdict(list)
     for plan in sorted(warehouse.rows(plans), key=itemgetter(*KEY)):
-        first = plan["base_measure"] or plan["measure"]
-        together[plan["comparison_id"], first, plan["is_exposed"]].append(plan)
+        together[plan["comparison_id"], plan["first_measure"], plan["is_exposed"]].append(plan)
     for (comparison_id, first, is_exposed), own in together.items():
         units = warehouse.read(
             training, comparison_id=comparison_id, first_measure=first, is_exposed=is_exposed
         )
-        for plan in own:
-            is_own = pc.equal(units["measure"], plan["measure"])
-            yield plan, units if len(own) == 1 else units.filter(is_own)
+        if len(own) == 1:
+            yield own[0], units
+        else:
+            for plan in own:
+                yield plan, units.filter(pc.equal(units["measure"], plan["measure"]))
 
 
 def score(warehouse: Warehouse, models: Relation, units: Relation) -> Relation:
