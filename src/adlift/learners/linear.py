@@ -25,7 +25,7 @@ MOST_STEPS = 12
 # Newton's next step would be about the square of this typical change of a score.
 SETTLED_CHANGE = 0.08
 FIRST_VARIANCE = 0.1**2
-LEAST_VARIANCE, MOST_VARIANCE = 1e-3**2, 5.0**2
+MOST_VARIANCE = 5.0**2
 # How many coefficients' worth of evidence a group borrows from the others of its kind.
 BORROWED = 3.0
 # The best-predicting penalty leaves confounding behind, so we shrink less than it would.
@@ -178,5 +178,5 @@ def _reestimated(
         size = np.bincount(group, (root @ pull @ root) ** 2)
         typical = (np.bincount(kind, size) + FIRST_VARIANCE) / (np.bincount(kind, determined) + 1)
         variances = (size + BORROWED * typical[kind]) / (determined + BORROWED)
-        variances = variances.clip(LEAST_VARIANCE, MOST_VARIANCE)
+        variances = np.minimum(variances, MOST_VARIANCE)
     return variances

@@ -69,4 +69,6 @@ def _no_effect(
     )
     users.insert(0, "user_id", np.arange(count))
     truth = {"amplifier": 1.0, "naive_amplifier": selection_bias(propensity, baseline)}
-    return World([{"users": users}], truth, [table_study(name, list(features))])
+    true_chances = pd.DataFrame({"propensity": propensity, "baseline": baseline})
+    tables = {"users": users, "true_chances": true_chances}
+    return World([tables], truth, [table_study(name, list(features))])
