@@ -1,9 +1,9 @@
 """The default learner's bias where confounding is hard to learn, and what its constants earn.
 
-python -m benchmarks.learner [--seeds 10] [--with linear.UNDERSMOOTHING=1 pairs.SURFACES=0 ...]
+python -m benchmarks.learner [--seeds 8] [--with linear.UNDERSMOOTHING=1 pairs.SURFACES=0 ...]
 
 These worlds know each user's true chances. Averaging the estimate over them, instead of over the
-users' luck, measures a bias to a tenth of a percent in a few seeds.
+users' luck, measures a bias to a few tenths of a percent in a few seeds.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def _print(world: str, change: str, seeds: range) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--worlds", nargs="+", choices=WORLDS, default=WORLDS)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--first-seed", type=int, default=900)
     parser.add_argument("--with", dest="changes", nargs="+", default=[], help="each in turn")
     given = parser.parse_args()

@@ -67,6 +67,8 @@ def _boost(
         "objective": sample.family.objective,
         "min_gain_to_split": least_gain * dispersion(sample, score),
         "max_cat_to_onehot": 64,
+        # From a flat start, Newton's step for a rare outcome would overshoot.
+        "max_delta_step": 2,
         "seed": sample.seed,
         **shape,
     }

@@ -20,7 +20,6 @@ PARAMETERS = {
     "learning_rate": 0.2,
     "num_leaves": 6,
     "lambda_l2": 10,
-    "max_delta_step": 2,
     "max_bin": 63,
     "bin_construct_sample_cnt": 5_000,
     # Folds are fitted side by side instead, which also makes results repeatable.
