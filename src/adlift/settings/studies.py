@@ -36,7 +36,6 @@ _KEYS_OF_KINDS = {
     "synergy": ["placement", "outcomes", "on_top_of"],
     "audience_expansion": ["placement", "audience"],
 }
-"""The arms of a portfolio that are no single placement."""
 
 
 @dataclass(frozen=True)
