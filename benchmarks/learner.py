@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from adlift.crossfit import Training
+from adlift.crossfit import CrossFit, Training
 from adlift.families import BINARY
 from adlift.learners import LEARNERS
 from adlift.simulation import simulate
-from adlift.steadying import steadied_fit
+from adlift.steadying import MOST_REPEATS, Noise, outcome_noise, propensity_noise, steadied_fit
 from benchmarks.measure import print_header, print_row
 
 WORLDS = ["interactions", "many_levels", "sparse_features"]
@@ -45,14 +45,16 @@ def expected_error(world: str, seed: int) -> tuple[float, float]:
     users, truth = simulated.tables["users"], simulated.tables["true_chances"]
     units = _units(users, simulated.studies[0]["features"], seed)
 
-    def fitted(target: pd.Series, among: pd.Series, repeats: int | None) -> tuple[np.ndarray, int]:
+    def fitted(target: pd.Series, among: pd.Series, noise: Noise, most_repeats: int) -> CrossFit:
         rows = units.append_column("target", pa.array(target, pa.bool_()).cast(pa.float64()))
         training = Training(rows.filter(pa.array(among)), BINARY)
-        model, _ = steadied_fit(training, LEARNERS["lightgbm"], 0, repeats)
-        return model.predict(units), len(model.repeats)
+        return steadied_fit(training, LEARNERS["lightgbm"], 0, noise, most_repeats)[0]
 
-    propensity, repeats = fitted(users.exposed, users.exposed.notna(), None)
-    prediction, _ = fitted(users.converted, ~users.exposed, repeats)
+    exposure = fitted(users.exposed, users.exposed.notna(), propensity_noise, MOST_REPEATS)
+    propensity = exposure.predict(units)
+    units = units.append_column("own_chance", pa.array(1 - propensity))
+    outcome = fitted(users.converted, ~users.exposed, outcome_noise, len(exposure.repeats))
+    prediction = outcome.predict(units)
     odds, missed = propensity / (1 - propensity), truth.baseline - prediction
     exposed, controls = truth.propensity, (1 - truth.propensity) * odds
     true_rate = np.average(truth.baseline, weights=exposed)

@@ -8,6 +8,7 @@ import pytest
 from adlift.encoding import Encoded
 from adlift.families import BINARY, COUNT, NUMERIC
 from adlift.learners import LEARNERS
+from adlift.learners.bins import Bins
 from adlift.learners.interface import Sample
 
 NAMES = ["logistic", "lasso", "pca", "random_forest"]
@@ -26,7 +27,8 @@ def sample(family, units):
     }[family.name]()
     features = Encoded(numbers.astype(np.float32), numbers.astype(np.float32), codes, (4,))
     is_validation = np.arange(units) % 5 == 0
-    return Sample(features, target.astype(float), np.ones(units), family, is_validation, 0), score
+    rows = features, Bins(features), np.arange(units), target.astype(float), np.ones(units)
+    return Sample(*rows, family, is_validation, 0), score
 
 
 @pytest.mark.parametrize("name", NAMES)

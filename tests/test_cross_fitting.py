@@ -9,7 +9,7 @@ from adlift.crossfit import Training, cross_fit, folds_of
 from adlift.families import BINARY, FAMILIES
 from adlift.learners import LEARNERS
 from adlift.repeats import design_effect
-from adlift.steadying import steadied_fit
+from adlift.steadying import MOST_REPEATS, outcome_noise, propensity_noise, steadied_fit
 
 
 def units(rng, numbers, labels, target):
@@ -138,6 +138,10 @@ def test_a_fit_begun_on_a_few_units_finds_what_only_all_of_them_show():
     assert abs(errors[is_rare].mean()) < 0.05
 
 
+def steadied(table, noise, most_repeats=MOST_REPEATS):
+    return steadied_fit(Training(table, BINARY), LEARNERS["lightgbm"], 0, noise, most_repeats)[0]
+
+
 def test_unsteady_weights_get_repeated_fits_and_then_vary_less_with_the_folds():
     rng = np.random.default_rng(0)
     numbers = rng.standard_normal((800, 12))
@@ -145,19 +149,31 @@ def test_unsteady_weights_get_repeated_fits_and_then_vary_less_with_the_folds():
 
     def spread(repeats):
         dealt = [units(rng, numbers, np.empty((800, 0)), target) for _ in range(4)]
-        fits = [
-            steadied_fit(Training(each, BINARY), LEARNERS["lightgbm"], 0, repeats)[0]
-            for each in dealt
-        ]
+        fits = [steadied(each, propensity_noise, repeats) for each in dealt]
         return np.std([fit.predict(each) for fit, each in zip(fits, dealt, strict=True)], 0).mean()
 
-    assert spread(None) < 0.7 * spread(1)
+    assert spread(MOST_REPEATS) < 0.7 * spread(1)
 
 
 def test_steady_weights_are_fitted_once():
     rng = np.random.default_rng(0)
     table = units(rng, rng.random((5000, 3)), np.empty((5000, 0)), rng.integers(0, 2, 5000))
-    assert len(steadied_fit(Training(table, BINARY), LEARNERS["lightgbm"], 0, None)[0].repeats) == 1
+    assert len(steadied(table, propensity_noise).repeats) == 1
+
+
+def test_an_outcome_is_fitted_again_only_where_heavy_units_are_hard_to_predict():
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal((3000, 6))
+    numbers[:30] += 3
+    target = 1.0 * (rng.random(3000) < expit(numbers[:, 0] - numbers[:, 1] - 1))
+    table = units(rng, numbers, np.empty((3000, 0)), target)
+
+    def repeats(chance_of_the_unusual):
+        chances = np.where(np.arange(3000) < 30, chance_of_the_unusual, 0.9)
+        return len(steadied(table.append_column("own_chance", [chances]), outcome_noise).repeats)
+
+    assert repeats(0.9) == 1
+    assert repeats(0.02) > 1
 
 
 def test_one_users_many_rows_do_not_discount_everyone_elses():

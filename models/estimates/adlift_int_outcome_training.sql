@@ -34,9 +34,12 @@ select
     rated.cluster_id,
     rated.adjusted / coalesce(rated.base, 1) as target,
     rated.training_rate / coalesce(rated.base, 1) as training_rate,
+    case when rated.is_exposed then propensities.propensity else 1 - propensities.propensity end as own_chance,
     units.numbers,
     units.labels
 from rated
 inner join {{ ref('adlift', 'adlift_int_units') }} as units
     on rated.comparison_id = units.comparison_id and rated.unit_id = units.unit_id
+inner join {{ ref('adlift', 'adlift_int_propensities') }} as propensities
+    on rated.comparison_id = propensities.comparison_id and rated.unit_id = propensities.unit_id
 where rated.draw < rated.training_rate

@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from adlift.arrays import Floats, Integers
 from adlift.encoding import Encoded, Encoder
 from adlift.families import BINARY, FAMILIES, NUMERIC, Family
+from adlift.learners.bins import Bins
 from adlift.learners.interface import Learner, Predictor, Sample
 from adlift.repeats import design_effect
 
@@ -113,15 +114,16 @@ class Training:
         self.encoder, self.family = encoder or Encoder.fit(rows), family
         order = np.argsort(rows["unit_id"].to_numpy(), kind="stable")
         self.features = self.encoder.encode(rows).take(order)
-        self._units = rows.select(["cluster_id", "target", "training_rate"]).take(order)
-        self.target = self._units["target"].to_numpy().astype(float)
-        self._backscale = 1 / self._units["training_rate"].to_numpy()
-        self._design_effect = design_effect(self._units)
+        self.units = rows.drop_columns(["numbers", "labels"]).take(order)
+        self._bins = Bins(self.features)
+        self.target = self.units["target"].to_numpy().astype(float)
+        self.backscale = 1 / self.units["training_rate"].to_numpy()
+        self._design_effect = design_effect(self.units)
 
     def fit(self, learner: Learner, seed: int, repeat: int = 0) -> Folds:
-        family, target, backscale = self.family, self.target, self._backscale
-        folds = folds_of(self._units, repeat)
-        is_validation = _dice(self._units, repeat) // FOLDS % VALIDATION_PARTS == 0
+        family, target, backscale = self.family, self.target, self.backscale
+        folds = folds_of(self.units, repeat)
+        is_validation = _dice(self.units, repeat) // FOLDS % VALIDATION_PARTS == 0
         shift, centre, scale = _standardisation(family, target, backscale)
         weight = np.ones(len(target)) if family is BINARY else backscale / backscale.mean()
         # Single precision hides the rounding, so a constant added to the target changes nothing.
@@ -133,20 +135,20 @@ class Training:
                 return float(np.average(target, weights=backscale))
             if np.ptp(target[rows]) == 0:
                 return float(target[rows[0]])
-            own = self.features.take(rows), scaled[rows], weight[rows]
+            own = self.features.take(rows), self._bins, rows, scaled[rows], weight[rows]
             return learner(Sample(*own, family, is_validation[rows], seed, self._design_effect))
 
         return Folds(family.name, repeat, for_each_fold(fit), shift, centre, scale)
 
     def quality(self, model: Folds) -> Quality:
-        folds, held_out = folds_of(self._units, model.repeat), np.empty(len(self.target))
+        folds, held_out = folds_of(self.units, model.repeat), np.empty(len(self.target))
 
         def fill(fold: int) -> None:
             if len(rows := np.flatnonzero(folds == fold)):
                 held_out[rows] = model.predict_fold(fold, self.features.take(rows))
 
         for_each_fold(fill)
-        return _quality(self.family, self.target, held_out, self._backscale)
+        return _quality(self.family, self.target, held_out, self.backscale)
 
 
 def cross_fit(

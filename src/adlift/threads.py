@@ -11,10 +11,11 @@ MOST_THREADS = 8
 
 
 def side_by_side[Item, Result](
-    work: Callable[[Item], Result], items: Iterable[Item]
+    work: Callable[[Item], Result], items: Iterable[Item], most_threads: int = MOST_THREADS
 ) -> Iterator[Result]:
-    """As `map`, with a thread for each core. It takes no more items than it can begin."""
-    threads = min(pa.cpu_count(), MOST_THREADS)
+    """As `map`, with a thread for each core. It takes one item more than it can begin, so
+    even with one thread the next item is made during the work."""
+    threads = min(pa.cpu_count(), most_threads)
     begun: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:

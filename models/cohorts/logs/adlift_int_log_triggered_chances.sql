@@ -1,7 +1,7 @@
 -- One row per comparison and event that could have brought its placement. The chance comes after the
 -- event by the lag of an exposed user, drawn by hash.
 -- Key: comparison_id, user_key, source_key, occasion, moment.
-{{ config(enabled=adlift._is_needed('log')) }}
+{{ config(enabled=adlift._is_needed('log'), materialized='adlift_view') }}
 {% set key = adlift._hash(['sorts.seed', 'occasions.user_key', 'occasions.ends_at']) %}
 
 with served as (

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from adlift.arrays import Flags, Floats
+from adlift.arrays import Flags, Floats, Integers
 from adlift.encoding import Encoded
 from adlift.families import Family
+from adlift.learners.bins import Bins
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,9 @@ class Sample:
     """The units of the training folds. The target varies, and a numeric one is standardised."""
 
     features: Encoded
+    bins: Bins
+    rows: Integers
+    """The units' places in `bins`, which holds every fold."""
     target: Floats
     weight: Floats
     family: Family
@@ -28,6 +32,7 @@ class Sample:
         return replace(
             self,
             features=self.features[:units],
+            rows=self.rows[:units],
             target=self.target[:units],
             weight=self.weight[:units],
             is_validation=self.is_validation[:units],

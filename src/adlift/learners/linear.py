@@ -98,20 +98,37 @@ def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, F
         # its penalty. So by that share, the noise is taken about the mean instead.
         doubt = len(coefficients) / max(len(_events(sample)), len(coefficients))
         about_mean = dispersion(sample, np.full(len(score), _flat_score(sample)))
+        products = design.products(sample.weight * family.variance(family.mean(score)))
+        factor, drag = None, np.zeros(len(coefficients))
         for _ in range(steps):
             about_fit = dispersion(sample, score)
-            weight = sample.weight / (about_fit + doubt * (about_mean - about_fit))
-            mean = family.mean(score)
-            hessian = design.products(weight * family.variance(mean))
-            pull = design.sums(weight * (sample.target - mean)) + hessian @ coefficients
+            noise = about_fit + doubt * (about_mean - about_fit)
+            weight, mean = sample.weight / noise, family.mean(score)
+            slope = design.sums(weight * (sample.target - mean))
+            # The products are most of the work. Where the old ones show a small step, they will do.
+            if factor is not None and not _is_small(_solved(factor, slope - drag), products):
+                products = design.products(sample.weight * family.variance(mean))
+            hessian = products / noise
+            pull = slope + hessian @ coefficients
             variances = _reestimated(variances, hessian, pull, group, kind)
             penalty = _penalty(np.where(kind == CURVE, 1, UNDERSMOOTHING) * variances, group, kind)
-            step = linalg.cho_solve((_factor(hessian, penalty), True), pull) - coefficients
+            factor = _factor(hessian, penalty)
+            step = _solved(factor, pull) - coefficients
             line = _Line(coefficients, step, score, design.scores(step))
             coefficients, score = line.descended(replace(sample, weight=weight), penalty)
-            if step @ hessian @ step < SETTLED_CHANGE**2 * hessian[0, 0]:
+            drag = penalty * coefficients
+            if _is_small(step, products):
                 break
     return Linear(model.basis, coefficients), score
+
+
+def _solved(factor: Floats, pull: Floats) -> Floats:
+    solved: Floats = linalg.cho_solve((factor, True), pull, check_finite=False)
+    return solved
+
+
+def _is_small(step: Floats, products: Floats) -> bool:
+    return bool(step @ products @ step < SETTLED_CHANGE**2 * products[0, 0])
 
 
 @dataclass(frozen=True)
@@ -156,8 +173,9 @@ def _factor(hessian: Floats, penalty: Floats) -> Floats:
     rounding of their sums."""
 
     def with_ridge(share: float) -> Floats:
-        ridge = np.diag(penalty + share * np.diag(hessian))
-        factor: Floats = linalg.cholesky(hessian + ridge, lower=True)
+        ridged = hessian.copy("F")
+        np.fill_diagonal(ridged, penalty + (1 + share) * np.diag(hessian))
+        factor: Floats = linalg.cholesky(ridged, lower=True, overwrite_a=True)
         return factor
 
     for share in 10.0 ** np.arange(-5, 0):
@@ -171,7 +189,7 @@ def _reestimated(
 ) -> Floats:
     for _ in range(2):
         penalty = _penalty(variances, group, kind)
-        root, _ = linalg.lapack.dtrtri(_factor(hessian, penalty), lower=True)
+        root, _ = linalg.lapack.dtrtri(_factor(hessian, penalty), lower=True, overwrite_c=True)
         posterior = np.einsum("ij,ij->j", root, root)
         # How many of each group's coefficients the data determine, rather than the prior.
         determined = np.bincount(group, (1 - penalty * posterior).clip(0))

@@ -15,7 +15,7 @@ from adlift.arrays import Flags, Floats, Integers
 from adlift.logs.features import Statistic
 
 # A moment sorts before the events of its own instant, and so never sees them.
-ORDER = ["user_key", "instant", "signal", "amount"]
+ORDER = ["user_key", "instant", "signal"]
 _ALL_TIME = (0, False)
 _TYPES = {"count": pa.int32(), "age": pa.int64(), "value": pa.float64(), "last_value": pa.float64()}
 

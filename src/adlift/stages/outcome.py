@@ -6,6 +6,7 @@ That is fitted on the converters alone. All of a comparison's models share one e
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
@@ -14,9 +15,10 @@ import pyarrow.compute as pc
 
 from adlift.arrays import Floats
 from adlift.crossfit import CrossFit, Training
-from adlift.encoding import Encoder
 from adlift.families import FAMILIES
 from adlift.stages import stored_models
+from adlift.steadying import outcome_noise
+from adlift.threads import side_by_side
 from adlift.warehouse import Relation, Row, Warehouse
 
 KEY = ("comparison_id", "measure", "is_exposed")
@@ -39,23 +41,36 @@ def fit(
     propensity_models: Relation,
 ) -> Relation:
     by_id = {row["comparison_id"]: row for row in warehouse.rows(comparisons)}
-    # Uneven weights magnify the outcome model's noise too.
-    repeats = {row["comparison_id"]: row["repeats"] for row in warehouse.rows(propensity_models)}
-    fitted, encoders = [], dict[int, Encoder]()
-    for plan, units in _with_units(warehouse, plans, training):
-        key, comparison_id = {column: plan[column] for column in KEY}, plan["comparison_id"]
-        side = "exposed" if plan["is_exposed"] else "control"
-        rows = Training(units, FAMILIES[plan["family"]], encoders.get(comparison_id))
-        encoders = {comparison_id: rows.encoder}
+    repeats = {
+        (row["comparison_id"], None, is_exposed): row["repeats"]
+        for row in warehouse.rows(propensity_models)
+        for is_exposed in (False, True)
+    }
+
+    def fitted(task: tuple[Row, Training]) -> Row:
+        plan, rows = task
+        comparison_id, is_exposed = plan["comparison_id"], plan["is_exposed"]
+        side = "exposed" if is_exposed else "control"
+        name = f"{side} outcome: {plan['outcome']} ({plan['metric']})"
+        # A ratio is repeated no more often than its base, nor that than the propensity.
+        most = repeats.get((comparison_id, plan["base_measure"], is_exposed), 1)
         row = stored_models.fit_row(
-            warehouse,
-            by_id[comparison_id],
-            f"{side} outcome: {plan['outcome']} ({plan['metric']})",
-            rows,
-            repeats.get(comparison_id, 1),
+            warehouse, by_id[comparison_id], name, rows, outcome_noise, most
         )
-        fitted.append(row | key | {"base_measure": plan["base_measure"]})
-    return warehouse.write(fitted, stored_models.SCHEMA)
+        repeats[comparison_id, plan["measure"], is_exposed] = row["repeats"]
+        return row | {column: plan[column] for column in (*KEY, "base_measure")}
+
+    tasks = _encoded(_with_units(warehouse, plans, training))
+    return warehouse.write(list(side_by_side(fitted, tasks, 1)), stored_models.SCHEMA)
+
+
+def _encoded(plans: Iterator[tuple[Row, pa.Table]]) -> Iterator[tuple[Row, Training]]:
+    for _, of_comparison in groupby(plans, lambda each: each[0]["comparison_id"]):
+        encoder = None
+        for plan, units in of_comparison:
+            rows = Training(units, FAMILIES[plan["family"]], encoder)
+            encoder = rows.encoder
+            yield plan, rows
 
 
 def _with_units(

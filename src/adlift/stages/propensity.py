@@ -6,7 +6,9 @@ import pyarrow as pa
 from adlift.crossfit import Training
 from adlift.families import BINARY
 from adlift.stages import stored_models
-from adlift.warehouse import Relation, Warehouse
+from adlift.steadying import MOST_REPEATS, propensity_noise
+from adlift.threads import side_by_side
+from adlift.warehouse import Relation, Row, Warehouse
 from adlift.weights import weights
 
 # With these, the checks of the weights need no join.
@@ -25,20 +27,21 @@ SCHEMA = pa.schema(
 
 
 def fit(warehouse: Warehouse, comparisons: Relation, training: Relation) -> Relation:
-    fitted = [
-        stored_models.fit_row(
-            warehouse,
-            comparison,
-            "propensity",
-            Training(warehouse.read(training, comparison_id=comparison["comparison_id"]), BINARY),
-            # Over a portfolio's many chances for each user, the folds' noise averages out.
-            1 if comparison["design"] == "impressions" else None,
+    def fitted(task: tuple[Row, Training]) -> Row:
+        comparison, rows = task
+        # Over a portfolio's many chances for each user, the folds' noise averages out.
+        repeats = 1 if comparison["design"] == "impressions" else MOST_REPEATS
+        return stored_models.fit_row(
+            warehouse, comparison, "propensity", rows, propensity_noise, repeats
         )
-        for comparison in warehouse.rows(comparisons)
-        if comparison["problem"] is None and comparison["design"] != "total"
-        if not (comparison["has_propensity"] or comparison["is_randomized"])
-    ]
-    return warehouse.write(fitted, stored_models.SCHEMA)
+
+    tasks = (
+        (each, Training(warehouse.read(training, comparison_id=each["comparison_id"]), BINARY))
+        for each in warehouse.rows(comparisons)
+        if each["problem"] is None and each["design"] != "total"
+        if not (each["has_propensity"] or each["is_randomized"])
+    )
+    return warehouse.write(list(side_by_side(fitted, tasks, 1)), stored_models.SCHEMA)
 
 
 def score(

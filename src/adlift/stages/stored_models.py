@@ -7,7 +7,7 @@ import pyarrow as pa
 from adlift import artifacts
 from adlift.crossfit import Training
 from adlift.learners import LEARNERS
-from adlift.steadying import steadied_fit
+from adlift.steadying import Noise, steadied_fit
 from adlift.warehouse import Row, Warehouse
 
 # Smaller fits are over before a line about them could be read.
@@ -40,11 +40,12 @@ def fit_row(
     comparison: Row,
     name: str,
     training: Training,
-    repeats: int | None,
+    noise: Noise,
+    most_repeats: int,
 ) -> Row:
     report_fit(warehouse, comparison, name, len(training.target))
-    learner = comparison["learner"]
-    model, quality = steadied_fit(training, LEARNERS[learner], comparison["seed"], repeats)
+    learner, seed = comparison["learner"], comparison["seed"]
+    model, quality = steadied_fit(training, LEARNERS[learner], seed, noise, most_repeats)
     return {
         "comparison_id": comparison["comparison_id"],
         "model": name,
