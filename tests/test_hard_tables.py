@@ -105,6 +105,13 @@ def estimate(built, name, estimator="doubly_robust", **equal):
     return built.row("estimates", study=name, estimator=estimator, **equal)
 
 
+def test_the_profiles_choice_of_compression_takes_effect(built):
+    """Among `config_options`, DuckDB ignores it without a word."""
+    stored = built.query("from pragma_storage_info('main_adlift_work.adlift_int_terms')")
+    assert "BitPacking" in set(stored.compression)
+    assert "RLE" not in set(stored.compression)
+
+
 def test_every_study_is_published_and_a_test_warns(built):
     assert set(built.table("lift").study) == set(CASES)
     assert re.search(r"WARN \d+ adlift_studies_can_be_believed", built.output)

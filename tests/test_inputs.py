@@ -41,6 +41,12 @@ def test_an_ignored_placeholder_does_not_make_letter_case_count(project):
     assert staged["log_lines"].dropna(subset="user_id").user_key.nunique() == 1
 
 
+def test_a_placeholder_is_ignored_in_any_letter_case(project):
+    ids = ["a1", "unknown", "UNKNOWN", "Unknown", "ÜBRIG"]
+    staged = staged_log(log(project, ids), adlift_ignore_ids=["Unknown", "übrig"])
+    assert set(staged["log_lines"].user_id.dropna()) == {"a1"}
+
+
 @pytest.mark.parametrize(
     "ids", [[1.0, 2.0**60], np.array([1, 2**25], np.float32), ["7", "1.23457E+18"]], ids=str
 )

@@ -29,6 +29,12 @@
 {% endmacro %}
 
 
+{# Ends a table's query, so that a filter on these can skip most of it. Spark would run the query twice to sort it. #}
+{% macro _stored_in_order(columns) %}
+    {{ return(adlift._on('order by ' ~ columns | join(', '), '')) }}
+{% endmacro %}
+
+
 {# How the typed inputs are materialized. Spark's catalog holds at most 32,700 characters of a view. #}
 {% macro _input_view() %}
     {{ return(adlift._on('adlift_view', 'ephemeral')) }}

@@ -44,7 +44,7 @@ drawn as (
             comparison_id,
             slot,
             {{ cell }} as cell,
-            {% for arm, in_arm in {'exposed': 'is_exposed', 'control': 'not is_exposed'}.items() %}
+            {% for arm, in_arm in adlift._arms().items() %}
                 count(*) filter (where {{ in_arm }}) as {{ arm }}_units,
                 sum(case when {{ in_arm }} then weight else 0 end) as {{ arm }}_weight,
                 sum(case when {{ in_arm }} then weight * weight else 0 end) as {{ arm }}_square{{ ',' if not loop.last }}

@@ -5,7 +5,7 @@
 with cells as (
     select
         comparison_id,
-        {% for arm, in_arm in {'exposed': 'is_exposed', 'control': 'not is_exposed'}.items() %}
+        {% for arm, in_arm in adlift._arms().items() %}
             sum(case when {{ in_arm }} then backscale else 0 end) as {{ arm }}_units,
             sum(case when {{ in_arm }} then weight else 0 end) as {{ arm }}_weight,
         {% endfor %}

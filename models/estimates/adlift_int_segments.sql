@@ -2,7 +2,7 @@
 -- Key: comparison_id, measure, cell_id.
 {% set terms = ref('adlift', 'adlift_int_segment_terms') %}
 {% set cell = ['comparison_id', 'measure', 'slot', 'segment_value'] %}
-{% set arms = {'exposed': 'is_exposed', 'control': 'not is_exposed'} %}
+{% set arms = adlift._arms() %}
 
 with sizes as (
     select

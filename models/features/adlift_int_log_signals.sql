@@ -88,17 +88,33 @@ horizons (horizon) as (
     values ({{ design.screened_horizons | join('), (') }})
 ),
 
+bands as (
+    select
+        comparison_id,
+        log_name,
+        event_name,
+        case
+            {% for horizon in design.screened_horizons %}
+                when age <= {{ horizon }} then {{ horizon }}
+            {% endfor %}
+        end as least_horizon,
+        count(*) as users,
+        count(*) filter (where is_exposed) as exposed
+    from recency
+    group by 1, 2, 3, 4 -- noqa: AM06
+),
+
 reach as (
     select
-        recency.comparison_id,
-        recency.log_name,
-        recency.event_name,
+        bands.comparison_id,
+        bands.log_name,
+        bands.event_name,
         horizons.horizon,
-        count(*) as users,
-        count(*) filter (where recency.is_exposed) as exposed
-    from recency
-    inner join horizons on recency.age <= horizons.horizon
-    group by recency.comparison_id, recency.log_name, recency.event_name, horizons.horizon
+        sum(bands.users) as users,
+        sum(bands.exposed) as exposed
+    from bands
+    inner join horizons on bands.least_horizon <= horizons.horizon
+    group by bands.comparison_id, bands.log_name, bands.event_name, horizons.horizon
 ),
 
 -- Busy users have more of every name, so each is measured against the others in its log.

@@ -7,7 +7,8 @@ QUICK_JVM = (
     "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m -XX:MetaspaceSize=1g"
 )
 # Otherwise every sort, join and sum of a few rows takes a page of up to 64 MB.
-TINY_TABLES = "spark.sql.codegen.wholeStage false\nspark.buffer.pageSize 1m\n"
+PAGE_SIZE = "1m"
+TINY_TABLES = f"spark.sql.codegen.wholeStage false\nspark.buffer.pageSize {PAGE_SIZE}\n"
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +38,7 @@ def session(tmp_path_factory):
         "spark.sql.shuffle.partitions": 1,
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("tables")),
         "spark.ui.enabled": False,
-        "spark.buffer.pageSize": "1m",
+        "spark.buffer.pageSize": PAGE_SIZE,
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")

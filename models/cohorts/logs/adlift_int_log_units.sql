@@ -64,3 +64,5 @@ left join {{ ref('adlift', 'adlift_stg_log_attributes') }} as attributes
 left join clickers
     on chances.comparison_id = clickers.comparison_id and chances.user_key = clickers.user_key and chances.is_exposed = clickers.is_exposed
 left join scored_ids on chances.user_key = scored_ids.user_key and chances.stands_for_user = scored_ids.stands_for_user
+-- Mixed, every fit would read the features of all comparisons, and every batch would be scored in scraps.
+{{ adlift._stored_in_order(['chances.comparison_id', 'chances.draw']) }}

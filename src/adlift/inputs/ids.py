@@ -15,7 +15,7 @@ _CASELESS = "[0-9A-Fa-f-]{16,}|[^@ ]+@[^@ ]+"
 
 
 def user_id(opened: Input, column: Column, ignored: list[str]) -> str:
-    """NULL for a blank or a placeholder."""
+    """NULL for a blank or a placeholder, in any letter case."""
     text = opened.text(column)
     if column.type == "text":
         # A column of whole numbers with a blank in it is often saved as 7.0.
@@ -25,7 +25,8 @@ def user_id(opened: Input, column: Column, ignored: list[str]) -> str:
         ignored = [*ignored, ""]
     if not ignored:
         return text
-    return f"(case when {text} not in ({opened.sql.texts(ignored)}) then {text} end)"
+    placeholders = ", ".join(f"lower({opened.sql.text(each)})" for each in ignored)
+    return f"(case when lower({text}) not in ({placeholders}) then {text} end)"
 
 
 def event_id(opened: Input, column: Column) -> str:

@@ -16,7 +16,6 @@ _YEAR_FIRST = "[0-9]{8}|[0-9]{4}[^0-9].*"
 _YEAR_PATTERNS = ["%Y-%m-%d", "%Y%m%d"]
 _NAMED_MONTHS = ["%d-%b", "%d-%B", "%b-%d", "%B-%d"]
 _TWELVE_HOURS = [f"%Y-%m-%d %I:%M{end}%p" for end in (":%S ", " ", ":%S", "")]
-_UNITS = ["seconds", "milliseconds", "microseconds", "nanoseconds"]
 
 
 @dataclass(frozen=True)
@@ -193,9 +192,8 @@ def _refuse(opened: Input, column: Column, example: str) -> None:
         )
     theirs = column.origin or "your_column"
     theirs = theirs if re.fullmatch(r"\w+", theirs) else opened.sql.identifier(theirs)
-    unit = _UNITS[(len(digits[1]) - 9) // 3]
-    reader = opened.sql.epoch_readers[unit].format(theirs)
+    unit, reader = list(opened.sql.epoch_readers.items())[(len(digits[1]) - 9) // 3]
     raise opened.mistake(
         f'the column "{column.name}" holds numbers such as {example}, which look like epoch '
-        f"{unit}; write columns: {{{column.name}: {{sql: {reader}}}}}"
+        f"{unit}; write columns: {{{column.name}: {{sql: {reader.format(theirs)}}}}}"
     )

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 class Dialect(ABC):
     epoch_readers: ClassVar[dict[str, str]]
-    """What reads an epoch time, by its unit."""
+    """What reads an epoch time, by its unit, from seconds to nanoseconds."""
 
     def text(self, value: object) -> str:
         return "cast(null as string)" if value is None else self._quoted(str(value))
