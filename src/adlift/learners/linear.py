@@ -99,7 +99,7 @@ def _newton(model: Linear, samples: list[Sample], steps: int) -> tuple[Linear, F
         doubt = len(coefficients) / max(len(_events(sample)), len(coefficients))
         about_mean = dispersion(sample, np.full(len(score), _flat_score(sample)))
         products = design.products(sample.weight * family.variance(family.mean(score)))
-        factor, drag = None, np.zeros(len(coefficients))
+        factor, drag = None, np.zeros_like(coefficients)
         for _ in range(steps):
             about_fit = dispersion(sample, score)
             noise = about_fit + doubt * (about_mean - about_fit)
