@@ -13,6 +13,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from adlift.crossfit import CrossFit, Training
 from adlift.families import BINARY
@@ -77,6 +78,8 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=900)
     parser.add_argument("--with", dest="changes", nargs="+", default=[], help="each in turn")
     given = parser.parse_args()
+    # As in a run: threads within BLAS would fight the folds for the cores.
+    threadpool_limits(1, "blas")
     seeds = range(given.first_seed, given.first_seed + given.seeds)
     print_header("world", "with", "bias", "standard error of one run")
     for world in given.worlds:
